@@ -1,0 +1,66 @@
+"""A disk cache keyed on content and on code, so that an entry is never stale."""
+
+import hashlib
+import json
+import os
+import pickle
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from stylevote.errors import OutputError
+from stylevote.output import replacing
+from stylevote.resources import PACKAGE
+
+T = TypeVar("T")
+
+_SEAL_BYTES = hashlib.sha256().digest_size
+
+
+def cache_dir() -> Path:
+    return Path(os.environ.get("STYLEVOTE_CACHE") or user_cache_path("stylevote"))
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digest(key: object) -> str:
+    """A short hash of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(key, sort_keys=True).encode()).hexdigest()[:32]
+
+
+@cache
+def code_version(*packages: str) -> str:
+    """A hash of the named subpackages, the modules that they all share, and the numerical libraries."""
+    files = [PACKAGE / f"{name}.py" for name in ("features", "provenance", "parameters")]
+    files += [file for package in packages for file in sorted((PACKAGE / package).rglob("*.py"))]
+    return digest([*map(file_digest, files), *map(version, ("numpy", "scipy", "pandas", "pyarrow"))])
+
+
+def cached(kind: str, key: object, compute: Callable[[], T], *, code: tuple[str, ...]) -> T:
+    """Return `compute()`, stored under `key` and the version of the subpackages in `code`.
+
+    Processes that want the same entry wait for the first. A damaged entry is computed again, and a cache that cannot
+    be written costs time only.
+    """
+    path = cache_dir() / kind / digest([key, code_version(*code)])
+    with ExitStack() as stack:
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(path.with_suffix(".lock")))
+            stored = memoryview(path.read_bytes())
+            if hashlib.sha256(stored[_SEAL_BYTES:]).digest() == stored[:_SEAL_BYTES]:
+                return pickle.loads(stored[_SEAL_BYTES:])
+        value = compute()
+        payload = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        with suppress(OutputError), replacing(path) as scratch, scratch.open("wb") as file:
+            file.writelines([hashlib.sha256(payload).digest(), payload])
+        return value

@@ -1,0 +1,134 @@
+"""The one definition of every parameter: its name, type, default and help."""
+
+import difflib
+import os
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from stylevote.errors import ParameterError
+from stylevote.features import Method
+
+
+def _as_text(value: Any) -> Any:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def _as_names(value: Any) -> Any:
+    """Accept `bold,length`, and the `('bold', 'length')` that papermill makes of a tuple."""
+    if not isinstance(value, str):
+        return value
+    names = (name.strip(" '\"") for name in value.strip("()[] ").split(","))
+    return [] if value.lower() == "none" else [name for name in names if name]
+
+
+def _as_mapping(value: Any) -> Any:
+    """Accept `old=new,other=name`, and JSON."""
+    if not isinstance(value, str):
+        return value
+    if value.lstrip().startswith("{"):
+        try:
+            return yaml.load(value, yaml.BaseLoader)  # every scalar stays text
+        except yaml.YAMLError:
+            return value
+    pairs = [pair.rpartition("=") for pair in value.split(",")]
+    return {key.strip(): item.strip() for key, _, item in pairs} if all(sign for _, sign, _ in pairs) else value
+
+
+Text = Annotated[str, BeforeValidator(_as_text)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_as_names)]
+Renames = Annotated[dict[str, str], BeforeValidator(_as_mapping)]
+Recipe = Literal["lmarena", "comparia", "arena_hard", "alpaca_eval"]
+
+
+class Parameters(BaseModel):
+    """Settings of a run. `None` leaves the choice to the source, the method or the analysis."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+    source: Text = Field("demo", description="`demo`, `paper`, `comparia`, a file, a folder or an `hf://` address.")
+    method: Method | None = Field(
+        None, description="`paper` or `corrected`. Default: `paper` for Compar:IA data and the demo, else `corrected`."
+    )
+    seed: int = Field(0, ge=0, description="Seed of the demo, the resamples and the simulations.")
+
+    demo_battles: int = Field(50_000, ge=100, le=2_000_000, description="Battles that the demo simulates.")
+    keep_language: str | None = Field(
+        None, description="Keep conversations in this language, or `all`. Default: `fr` for Compar:IA, else `all`."
+    )
+    text_language: str | None = Field(
+        None, description="Language of syllables under `corrected`. Default: `fr` for Compar:IA, else `en`."
+    )
+    mattr_window: int = Field(50, ge=2, le=10_000, description="Tokens in a MATTR window. Needs a source with text.")
+    columns: Renames | None = Field(None, description="Your headers and what they hold, as `vote=winner,left=model_a`.")
+    labels: Renames | None = Field(None, description="Your words for a vote, as `gauche=model_a,nul=tie`.")
+    repository: str | None = Field(None, description="Another Hugging Face repository for `comparia`.")
+    revision: str | None = Field(None, description="Another revision for `comparia`.")
+
+    min_battles: int | None = Field(
+        None, ge=0, description="Battles that a model needs. Default: 100 under `paper` (50 in a stratum), else 0."
+    )
+    cap: bool | None = Field(None, description="Cap extreme contrasts in every fit, or in none. Default: as the paper.")
+    cluster: str | None = Field(
+        None, description="Column whose groups are resampled whole, or `none`. Default: the method's rule."
+    )
+    n_bootstrap: int | None = Field(
+        None, ge=20, le=100_000, description="Resamples in every bootstrap. Default: the paper's number for each."
+    )
+
+    min_stratum: int | None = Field(
+        None, ge=1, description="Battles that a topic or a task needs. Default: 2,500 under `paper`, else 300."
+    )
+    benchmarks: Text | None = Field(
+        None, description="A table of `model`, `benchmark`, `score` and optionally `provider`."
+    )
+    aliases: Renames | None = Field(None, description="Benchmark names and the models they mean, as `theirs=ours`.")
+    controls: Names | None = Field(
+        None, description="Features that the leaderboard adjusts for, as `bold,length`. Default: formatting and length."
+    )
+    recipe: Recipe | None = Field(
+        None, description="Adjust as another leaderboard does: `lmarena`, `comparia`, `arena_hard` or `alpaca_eval`."
+    )
+    n_arenas: int = Field(60, ge=10, le=10_000, description="Simulated arenas behind each known-truth result.")
+    effect: float = Field(10.0, gt=0, le=500, description="Odds change, in percent, that the experiment must detect.")
+
+    results: Text | None = Field(None, description="A CSV file where a notebook writes its results.")
+
+    @classmethod
+    def parse(cls, values: Mapping[str, Any]) -> Self:
+        """Validate what a user typed, with a one-line error that names the parameter."""
+        for name in values:
+            if name not in cls.model_fields:
+                close = difflib.get_close_matches(str(name), cls.model_fields, n=1)
+                hint = f"Did you mean {close[0]!r}?" if close else f"Known: {', '.join(cls.model_fields)}."
+                raise ParameterError(f"Unknown parameter {name!r}. {hint}")
+        try:
+            return cls(**values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            name = str(first["loc"][0])
+            meaning = cls.model_fields[name].description
+            raise ParameterError(f"Parameter {name} cannot be {values[name]!r}: {first['msg']}. {meaning}") from None
+
+    def changed(self) -> dict[str, Any]:
+        """The parameters that differ from their defaults."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+
+# The parameters that shape the battle table, and those that every fit reads.
+READING = (
+    "source",
+    "method",
+    "seed",
+    "demo_battles",
+    "keep_language",
+    "text_language",
+    "mattr_window",
+    "columns",
+    "labels",
+    "repository",
+    "revision",
+)
+FITTING = ("min_battles", "cap", "cluster", "n_bootstrap")

@@ -1,0 +1,41 @@
+"""What a battle table records about where it came from."""
+
+from typing import TYPE_CHECKING, Literal, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from stylevote.features import Method
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Provenance(BaseModel):
+    """Travels in `battles.attrs` and in a prepared file's metadata. It holds no user text and no path."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str = "votes"  # what the pages call the data: "demo", or a file's name
+    kind: Literal["demo", "paper", "comparia", "votes"] = "votes"
+    method: Method = "corrected"  # the default for fits
+    measured_with: Method | None = None  # the method behind the measures; None when the user brought them
+    simulated: bool = False
+    verified: bool = False  # the checksums are those of the paper's data
+    length_unit: Literal["tokens", "characters"] | None = None
+    text_language: str | None = None
+    settings: dict[str, int | str] = {}  # reading parameters that shaped the table, such as the demo's seed
+    checksums: dict[str, str] = {}  # file name -> SHA-256
+    rows: int = 0  # rows of the input
+    dropped: dict[str, int] = {}  # reason -> rows left out, in the order applied
+    audit: dict[str, int] = {}  # counts that only turn rows can give
+    notes: tuple[str, ...] = ()  # whole sentences in plain text
+
+    @classmethod
+    def of(cls, battles: "pd.DataFrame") -> Self:
+        recorded = battles.attrs.get("provenance")
+        return cls.model_validate_json(recorded) if recorded else cls(rows=len(battles))
+
+    def attach(self, battles: "pd.DataFrame") -> "pd.DataFrame":
+        # As text, because pandas copies `attrs` deeply at every operation.
+        battles.attrs = {"method": self.method, "provenance": self.model_dump_json()}
+        return battles
