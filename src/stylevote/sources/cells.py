@@ -1,0 +1,153 @@
+"""Columns as people store them, read as text, as numbers or as opaque codes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from stylevote.errors import InputError
+
+Column = pd.Series | pa.Array | pa.ChunkedArray
+
+# Unicode white space, then the invisible marks that copying and pasting leaves behind.
+_PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u200e\u200f\u2060\ufeff"
+_NO_VALUE = ["na", "n/a", "#n/a", "nan", "nat", "<na>", "null", "none", "\\n", "-", "–", "—"]
+_DIGITS = r"^[+-]?(([1-9]\d{{0,2}}([{group}]\d{{3}})+|\d+)([{mark}]\d*)?|[{mark}]\d+)(e[+-]?\d+)?$"
+
+
+def as_arrow(values: Column) -> pa.Array:
+    """One plain Arrow array. A pandas column that mixes types becomes text."""
+    if isinstance(values, pd.Series):
+        try:
+            values = pa.array(values, from_pandas=True)
+        except (pa.ArrowException, OverflowError):
+            values = pa.array(values.astype("str"), from_pandas=True)
+    if pa.types.is_dictionary(values.type):
+        values = values.cast(values.type.value_type)
+    if pa.types.is_string(values.type) or pa.types.is_string_view(values.type) or pa.types.is_null(values.type):
+        values = values.cast(pa.large_string())
+    if isinstance(values, pa.ChunkedArray):
+        return values.chunk(0) if values.num_chunks == 1 else values.combine_chunks()
+    return values
+
+
+def is_text(values: pa.Array) -> bool:
+    return pa.types.is_large_string(values.type)
+
+
+def as_text(values: Column, name: str) -> pa.Array:
+    """Each cell as written with its ends trimmed, and null where it is blank."""
+    values = as_arrow(values)
+    if pa.types.is_floating(values.type):
+        values = pc.if_else(pc.is_nan(values), None, values)
+    try:
+        text = pc.utf8_trim(values.cast(pa.large_string()), _PADDING)
+    except pa.ArrowException:
+        raise InputError(f"Column {name} must hold one plain value in each row, not a list or a record.") from None
+    blank = pc.equal(pc.binary_length(text), 0)
+    return pc.if_else(blank, None, text) if pc.any(blank).as_py() else text
+
+
+def as_values(values: Column, name: str) -> pa.Array:
+    """As `as_text`, for numbers and dates: there, words such as `NA` mean that the value is missing."""
+    text = as_text(values, name)
+    return pc.if_else(pc.is_in(pc.utf8_lower(text), pa.array(_NO_VALUE, text.type)), None, text)
+
+
+def distinct(values: Column, name: str) -> tuple[np.ndarray, list[str]]:
+    """A code for each row, and the text that each code stands for. A blank is the empty text."""
+    encoded = pc.dictionary_encode(as_scalars(values, name), null_encoding="encode")
+    words = pc.fill_null(as_text(encoded.dictionary, name), "")
+    return encoded.indices.to_numpy(), words.to_pylist()
+
+
+def as_scalars(values: Column, name: str) -> pa.Array:
+    values = as_arrow(values)
+    return values if is_text(values) or pa.types.is_integer(values.type) else as_text(values, name)
+
+
+def opaque_codes(values: Column, name: str = "voter") -> pd.arrays.IntegerArray:
+    """Number the distinct values in order of appearance, which says nothing about them. A blank stays missing."""
+    values = as_arrow(values)
+    codes = pc.dictionary_encode(values if pa.types.is_integer(values.type) else as_text(values, name)).indices
+    return pd.arrays.IntegerArray(
+        pc.fill_null(codes, 0).to_numpy().astype(np.int64), codes.is_null().to_numpy(zero_copy_only=False)
+    )
+
+
+def holds_numbers(columns: Sequence[pa.Array]) -> bool:
+    """Whether most of the filled cells are numbers."""
+    if any(pa.types.is_nested(column.type) or pa.types.is_temporal(column.type) for column in columns):
+        return False
+    if not any(map(is_text, columns)):
+        return True
+    text = _digits(pa.concat_arrays([column[:10_000].cast(pa.large_string()) for column in columns]), "").drop_null()
+    return (
+        len(text) == 0
+        or pc.mean(pc.match_substring_regex(text, r"^[$€£]?[+-]?[.,]?\d[\d.,e+-]*\D{0,3}$")).as_py() > 0.5
+    )
+
+
+def as_numbers(values: Column, name: str, *, whole: bool = False, semicolons: bool = False) -> np.ndarray:
+    """Read a column as float64, with a decimal point or a decimal comma, whichever all of its cells fit.
+
+    `1,234` fits both. It is settled if the column holds counts (`whole`) or if every cell has three decimals, and
+    `1.234` is also settled outside files with `semicolons`, where points often group thousands.
+    """
+    values = as_arrow(values)
+    if pa.types.is_integer(values.type) or pa.types.is_floating(values.type) or pa.types.is_boolean(values.type):
+        numbers = values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+    else:
+        encoded = pc.dictionary_encode(as_scalars(values, name))
+        read = _read_numbers(_digits(encoded.dictionary, name), name, whole, semicolons)
+        numbers = read.take(encoded.indices).to_numpy(zero_copy_only=False)
+    if np.isinf(numbers).any():
+        raise InputError(f"Column {name} holds an infinite value. Give a finite number or leave the cell empty.")
+    return numbers
+
+
+def _digits(values: pa.Array, name: str) -> pa.Array:
+    text = pc.utf8_lower(as_values(values, name))
+    for pattern, plain in ((r"(\d)[ '’\x{a0}\x{202f}](\d{3})", r"\1\2"),) * 2 + (
+        ("−", "-"),
+        ("^true$", "1"),
+        ("^false$", "0"),
+    ):
+        text = pc.replace_substring_regex(text, pattern, plain)
+    return text
+
+
+def _read_numbers(text: pa.Array, name: str, whole: bool, semicolons: bool) -> pa.Array:
+    readings, misfits = {}, []
+    for mark, group in (".,", ",."):
+        misfit = text.filter(pc.invert(pc.match_substring_regex(text, _DIGITS.format(mark=mark, group=group))))
+        misfits.append(misfit)
+        if len(misfit) == 0:
+            readings[mark] = pc.replace_substring(pc.replace_substring(text, group, ""), mark, ".").cast(pa.float64())
+            if not pc.any(pc.match_substring_regex(text, "[.,]")).as_py():
+                break
+    if not readings:
+        raise InputError(
+            f"Column {name} holds {quoted(min(misfits, key=len)[0].as_py())}, which is not a number written like the"
+            " others. Write plain numbers, such as 1234.5, or leave the cell empty."
+        )
+    if len(readings) == 1:
+        return readings.popitem()[1]
+    marked = text.filter(pc.match_substring_regex(text, "[.,]"))
+    example = marked[0].as_py()
+    mark, other = ".," if "." in example else ",."
+    if whole and not pc.all(pc.equal(readings[mark], pc.floor(readings[mark]))).as_py():
+        return readings[other]
+    if len(marked) == pc.count(text).as_py() or (mark == "." and not semicolons):
+        return readings[mark]
+    raise InputError(
+        f"Column {name} holds {example!r}, which could be {example.replace(mark, '')} or a number with three decimals."
+        " Save the numbers without thousands separators, or with four decimals."
+    )
+
+
+def quoted(value: str) -> str:
+    """A user's value, short enough for a one-line message."""
+    return repr(value if len(value) <= 60 else value[:60] + "…")

@@ -1,0 +1,146 @@
+"""The battle table: the one form that every source ends in."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from stylevote.errors import InputError
+from stylevote.features import paired_features
+from stylevote.provenance import Provenance
+from stylevote.sources.cells import Column, as_numbers, as_scalars, as_text, distinct, opaque_codes, quoted
+from stylevote.sources.dates import parse_timestamps
+
+MAX_MODELS = 2_000
+MAX_BATTLES = 20_000_000
+MAX_NAME_CHARACTERS = 300
+
+WINNERS = ("model_a", "model_b", "tie")
+OPTIONAL = ("id", "turns", "topic", "task", "mode", "timestamp", "voter", "prompt_id", "post_vote_turns")
+
+
+def finish(frame: pd.DataFrame, provenance: Provenance) -> pd.DataFrame:
+    """Turn a reader's rows into the battle table, with its provenance attached.
+
+    `winner` must already be one of `WINNERS`, or missing for no vote. The other columns may be as the input has them:
+    names are trimmed, times parsed, voters and prompts replaced by opaque codes, and unknown columns left behind.
+    """
+    refuse_too_many_battles(len(frame))
+    first, second, names = model_codes(frame["model_a"], frame["model_b"])
+    named = np.array([bool(name) for name in names], dtype=bool)
+    keep, dropped = leave_out(
+        {
+            "blank model name": ~(named[first] & named[second]),
+            "model against itself": first == second,
+            "no vote": frame["winner"].isna().to_numpy(),
+        },
+        provenance.dropped,
+    )
+    if not keep.any():
+        raise InputError(_why_empty(provenance.name, dropped))
+    if not keep.all():
+        frame, first, second = frame[keep], first[keep], second[keep]
+    unknown = set(distinct(frame["winner"], "winner")[1]) - set(WINNERS)
+    if unknown:
+        raise InputError(f"{provenance.name} holds the winner {quoted(min(unknown))}, not one of {', '.join(WINNERS)}.")
+
+    columns = {"model_a": spelt_out(first, names), "model_b": spelt_out(second, names)}
+    columns["winner"] = frame["winner"].astype("str").array
+    optional = {name: _optional(frame[name], name) for name in OPTIONAL if name in frame}
+    columns |= {name: values for name, values in optional.items() if not pd.isna(values).all()}
+    for feature in paired_features(frame.columns):
+        columns |= {name: as_numbers(frame[name], name) for name in (f"{feature}_a", f"{feature}_b")}
+    battles = pd.DataFrame({name: _owned(values) for name, values in columns.items()}, copy=False)
+
+    playing = np.flatnonzero(np.bincount(first, minlength=len(names)) + np.bincount(second, minlength=len(names)))
+    notes = [*provenance.notes, *_case_notes(names[code] for code in playing), *_id_notes(battles)]
+    counts = {"rows": len(battles) + sum(dropped.values()), "dropped": dropped, "notes": tuple(dict.fromkeys(notes))}
+    return provenance.model_copy(update=counts).attach(battles)
+
+
+def leave_out(reasons: Mapping[str, np.ndarray], earlier: Mapping[str, int]) -> tuple[np.ndarray, dict[str, int]]:
+    """The rows to keep, and the `earlier` counts with every other row added under the first reason that it meets."""
+    dropped = Counter(earlier)
+    keep = np.ones_like(next(iter(reasons.values())), dtype=bool)
+    for reason, applies in reasons.items():
+        dropped[reason] += int((keep & applies).sum())
+        keep &= ~applies
+    return keep, {reason: count for reason, count in dropped.items() if count}
+
+
+def model_codes(model_a: Column, model_b: Column) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """Each side's position in the list of model names, where a blank name is the empty text."""
+    positions: dict[str, int] = {}
+    sides = []
+    for column, header in ((model_a, "model_a"), (model_b, "model_b")):
+        codes, written = distinct(column, header)
+        found = [positions.setdefault(unicodedata.normalize("NFC", name), len(positions)) for name in written]
+        sides.append(np.array(found, dtype=np.int32)[codes])
+    names = list(positions)
+    models = len(names) - ("" in positions)
+    if models > MAX_MODELS:
+        raise InputError(
+            f"The votes name {models:,} models; the limit is {MAX_MODELS:,}. Check that model_a and model_b hold names."
+        )
+    if max(map(len, names), default=0) > MAX_NAME_CHARACTERS:
+        raise InputError(
+            f"A model name is longer than the limit of {MAX_NAME_CHARACTERS} characters."
+            " Check that model_a and model_b hold names, not answers."
+        )
+    return sides[0], sides[1], names
+
+
+def spelt_out(codes: np.ndarray, words: Iterable[str | None]) -> pd.api.extensions.ExtensionArray:
+    """The text column that `codes` abbreviate."""
+    return pd.array(pa.array(words, pa.large_string()).take(codes), dtype="str")
+
+
+def refuse_too_many_battles(count: float) -> None:
+    if count > MAX_BATTLES:
+        raise InputError(f"The votes hold {count:,.0f} battles or more; the limit is {MAX_BATTLES:,}.")
+
+
+def _optional(values: pd.Series, name: str) -> Any:
+    if name == "timestamp":
+        return parse_timestamps(values)
+    if name in ("voter", "prompt_id"):
+        return opaque_codes(values, name)
+    if name in ("turns", "post_vote_turns"):
+        numbers = as_numbers(values, name, whole=True)
+        return numbers.astype(np.int64) if (numbers == np.floor(numbers)).all() else numbers
+    return pd.array(as_text(values, name), dtype="str")
+
+
+def _owned(values: Any) -> Any:
+    """Arrow lends its memory read-only, and users edit their tables."""
+    return values.copy() if isinstance(values, np.ndarray) and not values.flags.writeable else values
+
+
+def _why_empty(name: str, dropped: Mapping[str, int]) -> str:
+    if not dropped:
+        return f"{name} holds no votes: it has a header and no rows."
+    reasons = ", ".join(f"{reason}: {count:,}" for reason, count in dropped.items())
+    return f"{name} holds no vote between two different models. Rows left out: {reasons}."
+
+
+def _case_notes(names: Iterable[str]) -> list[str]:
+    spellings = defaultdict(list)
+    for name in sorted(names):
+        spellings[name.casefold()].append(name)
+    groups = [" and ".join(group) for group in spellings.values() if len(group) > 1]
+    return [f"Names that differ only by case are kept as different models: {'; '.join(groups)}."] if groups else []
+
+
+def _id_notes(battles: pd.DataFrame) -> list[str]:
+    if "id" not in battles:
+        return []
+    ids = as_scalars(battles["id"], "id")
+    repeats = pc.count(ids).as_py() - pc.count_distinct(ids).as_py()
+    if not repeats:
+        return []
+    return [f"{repeats:,} {'row has a' if repeats == 1 else 'rows have a'} repeated id. Every such row is kept."]
