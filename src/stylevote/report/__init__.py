@@ -1,0 +1,1 @@
+"""Results in, pages out: the sentences, tables and figures of the book. No statistics are done here."""

@@ -1,0 +1,127 @@
+"""What a page is made of. Each block displays itself in JupyterLab, and leaves in its output what the book needs."""
+
+from __future__ import annotations
+
+import base64
+import html
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from stylevote.report import markup
+
+if TYPE_CHECKING:
+    import matplotlib.figure
+    import pandas as pd
+
+    from stylevote.report.cells import Format
+
+BLOCK_MIME = "application/vnd.stylevote.block+json"
+SVG_MIME = "image/svg+xml"
+
+Bundle = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Text:
+    """Markdown, with `$maths$`, headings, code and links. Pass users' text through `markup.escape`."""
+
+    markdown: str
+
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        return _bundle(self.markdown, markup.to_html(self.markdown), kind="text", markdown=self.markdown)
+
+
+@dataclass(frozen=True)
+class Note:
+    """A boxed aside. Its title and its body are Markdown."""
+
+    markdown: str
+    title: str
+    kind: Literal["note", "warning", "tip"] = "note"
+
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        markdown = f"**{self.title}**\n\n{self.markdown}"
+        tone = {"note": "info", "warning": "warning", "tip": "success"}[self.kind]
+        box = f'<div class="alert alert-block alert-{tone}">{markup.to_html(markdown)}</div>'
+        return _bundle(markdown, box, kind="note", markdown=self.markdown, title=self.title, tone=self.kind)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A numbered table. Headers and cells are plain text, the caption is Markdown, and the index is not shown.
+
+    `formats` writes a column's values, except the missing ones. `data` is the frame for the CSV, if it differs.
+    """
+
+    name: str
+    frame: pd.DataFrame
+    caption: str
+    _: KW_ONLY
+    formats: Mapping[str, Format] = field(default_factory=dict)
+    data: pd.DataFrame | None = None
+
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        from stylevote.report.cells import table_html
+
+        table = table_html(self.frame, self.formats)
+        caption = _caption("Table", self.name, self.caption)
+        return _bundle(
+            self.caption,
+            f'{caption}<div style="max-height:32em;overflow:auto">{table}</div>',
+            kind="table",
+            name=self.name,
+            caption=self.caption,
+            html=table,
+            csv=markup.csv_text(self.frame if self.data is None else self.data),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A numbered figure from `charts`. The caption is Markdown, and the alternative text is plain."""
+
+    name: str
+    figure: matplotlib.figure.Figure
+    caption: str
+    alt: str
+
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        from stylevote.report.charts.style import to_svg
+
+        svg, alt = to_svg(self.figure), markup.one_line(self.alt)
+        address = f"data:{SVG_MIME};base64,{base64.b64encode(svg.encode()).decode()}"
+        image = f'<img src="{address}" alt="{html.escape(alt)}">' + _caption("Figure", self.name, self.caption)
+        bundle = _bundle(self.caption, image, kind="figure", name=self.name, caption=self.caption, alt=alt)
+        return bundle | {SVG_MIME: svg}
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """The ranking, with a switch between views. JupyterLab and print get a still of every view.
+
+    `frame` has model, view (raw first, then each adjustment), rating, low, high and rank.
+    """
+
+    name: str
+    frame: pd.DataFrame
+    caption: str
+    alt: str
+
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        from stylevote.report.charts import ranking
+
+        bundle = Figure(self.name, ranking.still(self.frame), self.caption, self.alt)._repr_mimebundle_()
+        bundle[BLOCK_MIME]["chart"] = ranking.interactive(self.frame)
+        return bundle
+
+
+Block = Text | Note | Table | Figure | Ranking
+
+
+def _bundle(words: str, shown: str, **for_book: str) -> Bundle:
+    return {"text/markdown": words, "text/html": shown, BLOCK_MIME: for_book}
+
+
+def _caption(kind: str, name: str, caption: str) -> str:
+    return f'<p id="{markup.anchor(name)}"><b>{kind} “{name}”.</b> {markup.to_html(caption, inline=True)}</p>'

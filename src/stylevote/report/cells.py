@@ -1,0 +1,68 @@
+"""A DataFrame as an HTML table: how each cell reads, aligns and sorts."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from stylevote.report.markup import literal_html
+
+Format = Callable[[Any], str]
+
+MISSING = "–"
+_LEADING_NUMBER = re.compile(r"[<>≤≥≈±×]?\s*([+−-]?(?:\d[\d,]*(?:\.\d+)?(?:e[+−-]?\d+)?|∞))(?=$|[\s%×–/*†])")
+_WRAPS_FROM = 30  # characters
+
+
+def table_html(frame: pd.DataFrame, formats: Mapping[str, Format]) -> str:
+    """The table. A cell of a numeric column has the class `number`, and the value that it sorts by."""
+    columns = [_column(str(name), values, formats.get(str(name))) for name, values in frame.items()]
+    head, *body = ("<tr>" + "".join(cells) + "</tr>" for cells in zip(*columns, strict=True))
+    return f"<table><thead>{head}</thead><tbody>{''.join(body)}</tbody></table>"
+
+
+def _column(header: str, values: pd.Series, write: Format | None) -> list[str]:
+    write = write or _default_format(values)
+    texts = [MISSING if absent else write(value) for value, absent in zip(values, values.isna(), strict=True)]
+    keys = [_sort_key(value, text) for value, text in zip(values, texts, strict=True)]
+    filled = [key for key, text in zip(keys, texts, strict=True) if text not in (MISSING, "")]
+    # Most, not all: a column of estimates may say "not run" here and there.
+    numeric = 2 * sum(key is not None for key in filled) > len(filled)
+    kind = "number" if numeric else "prose" if max(map(len, texts), default=0) > _WRAPS_FROM else "word"
+    shared = f'class="{kind}"' if numeric else f'class="{kind}" style="text-align:left"'
+    cells = [f'<th scope="col" {shared}>{literal_html(header)}</th>']
+    for text, key in zip(texts, keys, strict=True):
+        sort = f' data-value="{np.nan_to_num(key):.12g}"' if numeric and key is not None else ""
+        cells.append(f"<td {shared}{sort}>{literal_html(text)}</td>")
+    return cells
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and not math.isnan(value)
+
+
+def _sort_key(value: Any, text: str) -> float | None:
+    if _is_number(value):
+        return float(value)
+    match = _LEADING_NUMBER.match(text)
+    return float(match[1].replace(",", "").replace("−", "-").replace("∞", "inf")) if match else None
+
+
+def _default_format(values: pd.Series) -> Format:
+    """Numbers get the same decimals all down the column: none if they are whole or large."""
+    sizes = [abs(float(value)) for value in values if _is_number(value) and math.isfinite(value)]
+    whole = all(size.is_integer() for size in sizes)
+    decimals = 0 if whole or min(sizes) >= 100 else 1 if max(sizes) >= 100 else 2 if max(sizes) >= 1 else 3
+
+    def write(value: Any) -> str:
+        if isinstance(value, bool | np.bool_):
+            return "yes" if value else "no"
+        if _is_number(value):
+            return f"{value:z,.{decimals}f}".replace("-", "−").replace("inf", "∞")
+        return str(value)
+
+    return write

@@ -1,0 +1,119 @@
+"""Charts that are read from left to right."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from stylevote.report.charts import style
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MARKED_UP_TO = 15  # points on a line
+
+
+@style.styled()
+def lines(
+    frame: pd.DataFrame,
+    xlabel: str,
+    ylabel: str,
+    *,
+    reference: float | None = None,
+    diagonal: bool = False,
+    logx: bool = False,
+) -> Figure:
+    """`y` against `x` (numbers, dates or words), optionally with a band from low to high, by series and by panel."""
+    from matplotlib import dates, ticker
+
+    frame = style.complete(frame, low=np.nan, high=np.nan, series="", panel="")
+    frame = frame.astype({"y": float, "low": float, "high": float})
+    panels = dict(list(frame.groupby("panel", sort=False)))
+    columns = style.columns_for(len(panels))
+    height = 3.6 if len(panels) == 1 else 0.7 + 2.1 * -(-len(panels) // columns)
+    figure, axes = style.canvas(height, len(panels), columns, sharex=True, sharey=True)
+    colours, dashes, markers = (style.assign(frame["series"], x) for x in (style.COLOURS, style.DASHES, style.MARKERS))
+    sparse = frame.groupby(["panel", "series"]).size().max() <= _MARKED_UP_TO
+    looks: dict[Any, dict[str, Any]] = {
+        name: {"color": colours[name], "ls": dashes[name], "marker": markers[name] if sparse else "", "markersize": 4.5}
+        for name in colours
+    }
+    ticks = {1: 6, 2: 4, 3: 3}[columns]
+    scale = frame["x"].infer_objects().dtype.kind
+    for ax, (title, part) in zip(axes, panels.items(), strict=True):
+        if logx:
+            ax.set_xscale("log")
+            ax.xaxis.set_minor_locator(ticker.NullLocator())
+            if frame["x"].max() < 200 * frame["x"].min():
+                ax.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if columns == 1 else (1, 3)))
+        for name, curve in part.groupby("series", sort=False):
+            curve = curve if scale == "O" else curve.sort_values("x")
+            ax.plot(curve["x"], curve["y"], **looks[name])
+            ax.fill_between(curve["x"], curve["low"], curve["high"], color=colours[name], alpha=0.18, linewidth=0)
+        style.guide(ax, y=reference)
+        ax.set_title(style.wrap(title, 54 // columns))
+        style.plain_numbers(ax.yaxis)
+        if scale == "M":
+            locator = dates.AutoDateLocator(minticks=2, maxticks=ticks + 1)
+            ax.xaxis.set_major_locator(locator)
+            ax.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator))
+        elif scale == "O":
+            ax.xaxis.set_major_locator(ticker.MaxNLocator(ticks, integer=True))
+        else:
+            style.plain_numbers(ax.xaxis, ticks)
+    for ax in axes if diagonal else ():
+        style.diagonal_guide(ax)
+    style.label_x(figure, axes, xlabel)
+    figure.supylabel(style.wrap(ylabel, int(11 * height)), fontsize="medium", multialignment="center")
+    style.legend(figure, looks)
+    return figure
+
+
+@style.styled()
+def specification_curve(estimates: pd.DataFrame, choices: pd.DataFrame, ylabel: str) -> Figure:
+    """Every specification's estimate, in rising order, above the choices that make it.
+
+    `estimates` has value, low and high, and optionally `mark`, a name for a row that is to stand out. `choices` has
+    the same index and a column for each decision.
+    """
+    estimates = estimates.dropna(subset="value").sort_values("value")
+    options = {name: list(column.dropna().unique()) for name, column in choices.items()}
+    choices = choices.loc[estimates.index]
+    estimates = style.complete(estimates, mark="").astype({"value": float, "low": float, "high": float})
+    grid_height = style.LINE * sum(len(levels) + 1 for levels in options.values())
+    figure, (top, grid) = style.canvas(2.8 + grid_height, 2, sharex=True, height_ratios=[2.4, grid_height])
+    size = float(np.clip(260 / max(len(estimates), 1), 1.5, 5))
+
+    top.vlines(estimates.index, estimates["low"], estimates["high"], color=style.COLOURS[0], alpha=0.3, lw=size / 2)
+    top.plot(estimates["value"], "o", color=style.COLOURS[0], markersize=size)
+    style.guide(top, y=0)
+    top.set_ylabel(style.wrap(ylabel, 26))
+    style.plain_numbers(top.yaxis)
+    top.grid(False, axis="x")
+
+    marked = estimates[estimates["mark"] != ""]
+    colours, markers = (style.assign(marked["mark"], looks[1:]) for looks in (style.COLOURS, style.MARKERS))
+    key: dict[Any, dict[str, Any]] = {name: {"color": colours[name], "marker": markers[name]} for name in colours}
+    for place, row in marked.iterrows():
+        top.vlines(place, row["low"], row["high"], color=colours[row["mark"]])
+        top.plot(place, row["value"], **key[row["mark"]])
+        grid.axvline(place, color=colours[row["mark"]], linewidth=0.8)
+
+    labels: list[str] = []
+    headings = []
+    for decision, levels in options.items():
+        headings.append(len(labels))
+        labels.append(style.wrap(decision, 28, 1))
+        for level in levels:
+            places = np.flatnonzero(choices[decision].isin([level]))
+            grid.plot(places, np.full(len(places), len(labels)), "|", color=style.INK, ms=7, markeredgewidth=size / 2)
+            labels.append(style.wrap(level, 30, 1))
+    grid.set_yticks(range(len(labels)), labels)
+    for heading in headings:
+        grid.get_yticklabels()[heading].set_fontweight("bold")
+    grid.set(ylim=(len(labels) - 0.4, -0.6), xticks=[], xlabel=f"{len(estimates):,} specifications, by estimate")
+    grid.grid(False)
+    style.legend(figure, key)
+    return figure

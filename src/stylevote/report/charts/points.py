@@ -1,0 +1,72 @@
+"""The scatter plot, and where its labels go."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from stylevote.report.charts import style
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_DIRECTIONS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
+_DISTANCES = (6, 16, 30, 48)  # points
+
+
+@style.styled()
+def scatter(frame: pd.DataFrame, xlabel: str, ylabel: str, *, diagonal: bool = False) -> Figure:
+    """Points at `x` and `y`, optionally by `series`. A row with a `label` is named if there is room, first come."""
+    import seaborn
+
+    frame = style.complete(frame, label="", series="").astype({"x": float, "y": float})
+    frame = frame[np.isfinite(frame["x"]) & np.isfinite(frame["y"])]
+    colours, markers = style.assign(frame["series"], style.COLOURS), style.assign(frame["series"], style.MARKERS)
+    figure, (ax,) = style.canvas(4.4)
+    size = 36 if len(frame) < 150 else 16
+    for name, part in frame.groupby("series", sort=False):
+        seaborn.scatterplot(part, x="x", y="y", color=colours[name], marker=markers[name], s=size, alpha=0.85, ax=ax)
+    ax.margins(0.08)
+    if diagonal:
+        style.diagonal_guide(ax)
+    ax.set(xlabel=style.wrap(xlabel, 60), ylabel=style.wrap(ylabel, 44))
+    style.plain_numbers(ax.xaxis)
+    style.plain_numbers(ax.yaxis)
+    style.legend(figure, {name: {"color": colours[name], "marker": markers[name], "ls": ""} for name in colours})
+    if (frame["label"] != "").any():
+        # Labels are placed by measuring, so nothing may move afterwards.
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+        _name_points(ax, frame, figure.dpi / 72)
+    return figure
+
+
+def _name_points(ax: Axes, frame: pd.DataFrame, pixels_per_point: float) -> None:
+    """Put each label in the nearest place that is inside the axes, clear of other labels and over fewest points."""
+    from matplotlib.transforms import Bbox
+
+    points = ax.transData.transform(frame[["x", "y"]].to_numpy())
+    taken: list[Bbox] = []
+    for label, point in zip(frame["label"], points, strict=True):
+        if label == "":
+            continue
+        text = ax.text(0, 0, style.wrap(label, 26, 2), fontsize=9, ha="center", va="center")
+        half = text.get_window_extent().size / 2 + 2
+        centres = [
+            point + np.multiply(direction, half + distance * pixels_per_point / np.hypot(*direction))
+            for distance in _DISTANCES
+            for direction in _DIRECTIONS
+        ]
+        boxes = [Bbox([centre - half, centre + half]) for centre in centres]
+        free = [box for box in boxes if ax.bbox.count_contains(box.corners()) == 4 and not box.count_overlaps(taken)]
+        if not free:
+            text.remove()
+            continue
+        box = min(free, key=lambda candidate: candidate.padded(3).count_contains(points))
+        taken.append(box)
+        centre, start, end = ax.transData.inverted().transform([box.min + half, point, point.clip(box.min, box.max)])
+        text.set_position(centre)
+        ax.plot(*zip(start, end, strict=True), color=style.GREY, linewidth=0.6, scalex=False, scaley=False)

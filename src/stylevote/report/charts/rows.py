@@ -1,0 +1,119 @@
+"""Charts with a labelled row for each thing compared. They grow with their rows, so labels never meet."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from stylevote.report.charts import style
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_DODGE = 0.12  # inches between the series of a row
+_TALL = 30  # rows from which the scale is repeated on top
+
+
+@style.styled()
+def intervals(frame: pd.DataFrame, xlabel: str, *, reference: float | None = 0.0, line: float | None = None) -> Figure:
+    """Estimates and their intervals, a row for each `label`, in the order given.
+
+    `frame` has label and value, and optionally low and high, series (dodged within the row), group (colour), muted
+    (hollow) and panel. An end that is missing, infinite or far off the scale is an arrow; with both ends missing
+    there is no interval. `reference` is a solid vertical line, and `line` a dashed one.
+    """
+    frame = style.complete(frame, low=np.nan, high=np.nan, series="", group="", muted=False, panel="")
+    frame = frame.astype({"value": float, "low": float, "high": float, "muted": bool})
+    # A label that comes twice gets two rows.
+    repeat = frame.groupby(["panel", "series", "label"], sort=False, dropna=False).cumcount()
+    frame["row"] = pd.factorize(pd.Series(list(zip(frame["label"], repeat, strict=True))))[0]
+    panels = dict(list(frame.groupby("panel", sort=False)))
+    # Panels with the same rows stand side by side; others are stacked, each with its own.
+    shared = frame["row"].nunique() <= 1.5 * max(part["row"].nunique() for part in panels.values())
+    columns = style.columns_for(len(panels)) if shared else 1
+    rows = [(frame if shared else part).drop_duplicates("row") for part in panels.values()]
+    labels = [[style.wrap(label, 30 if columns == 1 else 22) for label in part["label"]] for part in rows]
+
+    markers = style.assign(frame["series"], style.MARKERS)
+    hue = "group" if (frame["group"] != "").any() else "series"
+    colours = style.assign(frame[hue], style.COLOURS)
+    heights = [np.maximum(_heights(names), _DODGE * len(markers) + 0.12) for names in labels]
+    tiers = [height.sum() for height in heights[::columns]]
+    titles = 0.5 * len(tiers) * (len(panels) > 1)
+    figure, axes = style.canvas(
+        sum(tiers) + titles + 0.8, len(panels), columns, sharex=True, sharey=shared, height_ratios=tiers
+    )
+    limits = _limits(frame, [reference, line])
+    offsets = {name: (place - (len(markers) - 1) / 2) * _DODGE for place, name in enumerate(markers)}
+    for ax, (title, part), own, names, height in zip(axes, panels.items(), rows, labels, heights, strict=True):
+        centres = dict(zip(own["row"], _label_rows(ax, names, height), strict=True))
+        placed = part.assign(y=part["row"].map(centres) + part["series"].map(offsets))
+        for (series, tint, muted), marks in placed.groupby(["series", hue, "muted"], sort=False):
+            # A muted mark keeps its colour where the colour says something.
+            colour = style.GREY if muted and len(colours) == 1 else colours[tint]
+            _draw_marks(ax, marks, limits, colour, markers[series], hollow=bool(muted))
+        style.guide(ax, x=reference)
+        style.guide(ax, x=line, dashed=True)
+        ax.set(xlim=limits, title=style.wrap(title, 42 // columns))
+        style.plain_numbers(ax.xaxis, {1: 6, 2: 4, 3: 3}[columns])
+    style.label_x(figure, axes, xlabel)
+
+    key: dict[Any, dict[str, Any]] = {name: {"color": style.INK, "marker": mark} for name, mark in markers.items()}
+    key |= {name: {"color": colour, "marker": markers.get(name, "")} for name, colour in colours.items()}
+    style.legend(figure, key)
+    return figure
+
+
+@style.styled()
+def bars(frame: pd.DataFrame, xlabel: str) -> Figure:
+    """A horizontal bar for each `label`, as long as its `value`, in the order given."""
+    labels = [style.wrap(label, 30) for label in frame["label"]]
+    heights = _heights(labels)
+    figure, (ax,) = style.canvas(heights.sum() + 0.8)
+    ax.barh(_label_rows(ax, labels, heights), frame["value"].astype(float), height=0.17, color=style.COLOURS[0])
+    style.plain_numbers(ax.xaxis, 5)
+    style.label_x(figure, [ax], xlabel)
+    return figure
+
+
+def _heights(labels: list[str]) -> np.ndarray:
+    return np.array([style.LINE * (label.count("\n") + 1) + 0.08 for label in labels])
+
+
+def _label_rows(ax: Axes, labels: list[str], heights: np.ndarray) -> np.ndarray:
+    """Name the rows from the top down, and return their centres."""
+    centres = heights.cumsum() - heights / 2
+    ax.set_yticks(centres, labels)
+    ax.set_ylim(heights.sum(), 0)
+    ax.grid(axis="y", linestyle=":")
+    ax.tick_params(labeltop=len(labels) >= _TALL)
+    return centres
+
+
+def _limits(frame: pd.DataFrame, guides: list[float | None]) -> tuple[float, float]:
+    """A scale that holds every estimate, and every end that would not squeeze the rest into a line."""
+    values = np.append(frame["value"], np.array(guides, float))
+    values = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
+    widths = (frame["high"] - frame["low"]).to_numpy()
+    reach = 3 * max(np.ptp(values), np.median(widths[np.isfinite(widths)]) if np.isfinite(widths).any() else 0)
+    ends = frame[["low", "high"]].to_numpy().ravel()
+    shown = np.append(values, ends[(ends >= values.min() - reach) & (ends <= values.max() + reach)])
+    margin = 0.07 * (np.ptp(shown) or 1)
+    return shown.min() - margin, shown.max() + margin
+
+
+def _draw_marks(
+    ax: Axes, marks: pd.DataFrame, limits: tuple[float, float], colour: str, marker: str, *, hollow: bool
+) -> None:
+    left, right = np.add(limits, np.array([0.02, -0.02]) * np.ptp(limits))
+    spans = marks.dropna(subset=["low", "high"], how="all")
+    low, high = spans["low"].fillna(-np.inf), spans["high"].fillna(np.inf)
+    ax.hlines(spans["y"], low.clip(left, right), high.clip(left, right), color=colour, linewidth=1 if hollow else 1.7)
+    for beyond, edge, arrow in ((low < left, left, "<"), (high > right, right, ">")):
+        if beyond.any():
+            ax.plot(np.full(beyond.sum(), edge), spans["y"][beyond], arrow, color=colour, markersize=5)
+    face = "white" if hollow else colour
+    ax.plot(marks["value"], marks["y"], marker, color=colour, markerfacecolor=face, markersize=5.5, zorder=3)
