@@ -1,0 +1,82 @@
+"""The two ways to read markdown. Each gives the counts of `FORMATTING`, and the text that is left to measure."""
+
+import html
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyromark
+import regex
+
+_HEADER = re.compile(r"\n {0,3}#{1,6}(?=\s)")
+_ITEM = re.compile(r"\n {0,3}(?:[-*+]|\d+[.)])(?=\s)")
+_BOLD = re.compile(r"\*\*[^*]+\*\*")
+_EMOJI_RUN = "[\u2600-\u27bf\U0001f1e0-\U0001f1ff\U0001f300-\U0001f64f\U0001f680-\U0001f6ff\U0001f900-\U0001faff]+"
+
+
+def as_typed(texts: pa.Array) -> tuple[np.ndarray, pa.Array]:
+    """Count patterns in the source, and leave all of it to be measured."""
+    counts = [_count_patterns("\n" + text) for text in texts.to_pylist()]
+    return np.column_stack([counts, pc.count_substring_regex(texts, _EMOJI_RUN)]), texts
+
+
+def _count_patterns(text: str) -> tuple[int, ...]:
+    # A leading newline stands for "line start": `re` finds a literal far sooner than it tries `^` everywhere.
+    fences = text.count("```") + text.count("~~~")
+    return len(_HEADER.findall(text)), len(_ITEM.findall(text)), len(_BOLD.findall(text)), fences // 2
+
+
+_PARSER = pyromark.Markdown(options=pyromark.Options.ENABLE_TABLES)
+_INLINE = frozenset({"Emphasis", "Strong", "Link", "Image"})
+_NOT_PROSE = frozenset({"CodeBlock", "Image"})
+_SENTENCE_END = " . "
+_HTML_CODE = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|pre|code)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+_HTML_TAG = re.compile(r"<[^<>]*>")
+
+# A pictograph below U+2600, such as © or ↔, is drawn as text unless U+FE0F follows; U+FE0E asks for text.
+_PICTOGRAPH = r"(?:\p{Emoji_Presentation}|[\p{Emoji}--[\x00-\u25ff]]|[\p{Emoji}--\p{ASCII}](?=\ufe0f))(?!\ufe0e)"
+_EMOJI = regex.compile(rf"[#*0-9]\ufe0f?\u20e3|(?={_PICTOGRAPH})\X", regex.VERSION1)
+_MAYBE_EMOJI = "[\u20e3\u231a-\u2b55\ufe0f\U0001f000-\U0001faff\u3030\u303d\u3297\u3299]"
+
+
+def as_rendered(texts: pa.Array) -> tuple[np.ndarray, pa.Array]:
+    """Count what CommonMark with tables renders, and leave only the prose to be measured."""
+    counts, prose = zip(*map(_render, texts.to_pylist()), strict=True)
+    emoji = np.zeros(len(texts))
+    candidates = pc.match_substring_regex(texts, _MAYBE_EMOJI).to_numpy(zero_copy_only=False)
+    emoji[candidates] = [len(_EMOJI.findall(text)) for text in texts.filter(candidates).to_pylist()]
+    return np.column_stack([counts, emoji]), pa.array(prose, pa.large_string())
+
+
+def _render(text: str) -> tuple[tuple[int, ...], str]:
+    counts = {"Heading": 0, "Item": 0, "Strong": 0, "Fenced": 0}
+    prose: list[str] = []
+    markup: list[str] = []  # the lines of the HTML block being read
+    hidden = 0
+    events: tuple = _PARSER.events(text.removeprefix("\ufeff"))
+    for event in events:
+        if isinstance(event, str):  # a line break or a rule
+            prose.append(" ")
+            continue
+        ((kind, content),) = event.items()
+        if kind == "Text":
+            if not hidden:
+                prose.append(content)
+        elif kind in ("Start", "End"):
+            tag = content if isinstance(content, str) else next(iter(content))
+            if kind == "Start" and tag in counts:
+                counts[tag] += 1
+            elif tag in _NOT_PROSE:
+                hidden += 1 if kind == "Start" else -1
+                counts["Fenced"] += kind == "Start" and "Fenced" in content.get("CodeBlock", ())
+            elif markup:
+                prose.append(html.unescape(_HTML_TAG.sub(" ", _HTML_CODE.sub(" ", "".join(markup)))))
+                markup.clear()
+            if tag not in _INLINE:
+                prose.append(_SENTENCE_END)
+        elif kind == "Html":
+            markup.append(content)
+        else:  # inline code, or an inline tag such as <br>
+            prose.append(" ")
+    return tuple(counts.values()), "".join(prose)
