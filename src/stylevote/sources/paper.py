@@ -12,6 +12,7 @@ from stylevote.provenance import Provenance
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
 REPOSITORY = "simonaszilinskas/style-control-analysis"
 COMMIT = "76090cdbe0ae28f5ec5872475b235238fabb1a66"
@@ -74,7 +75,7 @@ def read(parameters: Parameters) -> "tuple[pd.DataFrame, Provenance]":
     for name, columns in _SIDE_TABLES.items():
         try:
             side = pq.read_table(files[name], columns=[_KEY, *columns])
-            battles = battles.join(_by_id(side.to_pandas(ignore_metadata=True)), on="id")
+            battles = battles.join(_by_id(side), on="id")
             simulated |= is_simulated(side.schema)
         except (KeyError, OSError, ValueError, pa.ArrowException):
             fault = "cannot be read" if name in files else "is absent"
@@ -99,7 +100,7 @@ def read(parameters: Parameters) -> "tuple[pd.DataFrame, Provenance]":
     )
 
 
-def is_simulated(schema) -> bool:
+def is_simulated(schema: "pa.Schema") -> bool:
     return (schema.metadata or {}).get(b"simulated") == b"true"
 
 
@@ -107,16 +108,15 @@ def benchmarks(parameters: Parameters) -> "pd.DataFrame | None":
     """The scores that the authors matched to their models, or None if their file is absent or unreadable."""
     import pandas as pd
 
+    files = _files(parameters)
     try:
-        results = json.loads(_files(parameters)[SCORES].read_bytes())
+        results = json.loads(files[SCORES].read_bytes())
         rows = [
             (model, name, float(score), _providers(benchmark).get(model), kind)
             for group, kind in _KINDS.items()
             for name, benchmark in results[group].items()
             for model, score in benchmark["external_scores"].items()
         ]
-    except InputError:
-        raise
     except (AttributeError, KeyError, OSError, TypeError, ValueError):
         return None
     return pd.DataFrame(rows, columns=["model", "benchmark", "score", "provider", "kind"]).astype({"provider": "str"})
@@ -127,9 +127,16 @@ def _providers(benchmark: dict) -> dict[str, str]:
     return {row["comparia_model_id"]: ", ".join(row["organizations"]) for row in audit if row.get("organizations")}
 
 
-def _by_id(side: "pd.DataFrame") -> "pd.DataFrame":
+def _by_id(table: "pa.Table") -> "pd.DataFrame":
     """One row for each id, so that a join adds no battle. An id with two different rows gets neither."""
-    side = side.dropna(subset=_KEY).astype({_KEY: "str"}).drop_duplicates()
+    from stylevote.sources.cells import as_numbers
+    from stylevote.sources.dates import parse_timestamps
+
+    side = table.to_pandas(ignore_metadata=True).dropna(subset=_KEY).astype({_KEY: "str"})
+    # Read here, where a bad value costs this table only.
+    for name in side.columns.difference([_KEY, "task"]):
+        side[name] = parse_timestamps(side[name]) if name == "timestamp" else as_numbers(side[name], name)
+    side = side.drop_duplicates()
     return side.drop_duplicates(_KEY, keep=False).set_index(_KEY)
 
 

@@ -1,0 +1,25 @@
+"""The demo's voters: Bradley-Terry, linear in the differences between the answers that they saw."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from stylevote.features import JOINT
+
+# Log-odds for one unit of A minus B. Per SD of the capped difference they are near the paper's joint estimates.
+EFFECTS = dict.fromkeys(JOINT, 0.0) | {
+    "headers": 0.013,
+    "lists": 0.0012,
+    "bold": 0.0055,
+    "emoji": 0.008,
+    "length": 0.00013,
+    "mattr": 2.5,
+}
+
+
+def vote(battles: pd.DataFrame, strengths: pd.Series, rng: np.random.Generator) -> np.ndarray:
+    """Whether A wins each battle. A feature that either answer lacks has no say."""
+    odds = strengths[battles["model_a"]].to_numpy() - strengths[battles["model_b"]].to_numpy()
+    for feature, effect in EFFECTS.items():
+        odds += effect * (battles[f"{feature}_a"] - battles[f"{feature}_b"]).fillna(0).to_numpy()
+    return rng.random(len(battles)) < expit(odds)
