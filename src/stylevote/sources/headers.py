@@ -1,0 +1,125 @@
+"""Which of a table's columns are read, and under which names."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from stylevote.errors import InputError, ParameterError
+from stylevote.features import JOINT, MEASURES
+from stylevote.sources.cells import quoted
+from stylevote.sources.table import OPTIONAL
+
+IGNORE = "ignore"
+COUNTS = ("a_wins", "b_wins", "draws")
+WINNER_FLAGS = ("winner_model_a", "winner_model_b", "winner_tie")
+KNOWN_FEATURES = tuple(dict.fromkeys((*JOINT, *MEASURES, "tokens")))
+_KNOWN_PAIRS = ("response", "conversation", *KNOWN_FEATURES)
+_SIDED = re.compile(r"(.+)_[ab]")
+
+
+@dataclass(frozen=True)
+class Header:
+    """The columns of one kind of table. Case, spaces and punctuation in a header never matter."""
+
+    needs: tuple[tuple[str, ...], ...]  # any one of these sets makes a table
+    known: tuple[str, ...]
+    aliases: Mapping[str, str]  # in order of preference; used when no column has the name itself
+    advice: str
+    pairs: bool = False  # also read every `<name>_a` that has a `<name>_b`
+    renames: Mapping[str, str] = field(default_factory=dict)
+
+    def pick(self, names: Sequence[object], where: str) -> dict[str, int]:
+        """Our name for each column that is read -> its position in `names`."""
+        ours = self._translate(names, where)
+        nearest = min(self.needs, key=lambda needed: len(set(needed) - set(ours)))
+        if absent := [name for name in nearest if name not in ours]:
+            shown = ", ".join(quoted(str(name)) for name in names[:20]) + (", …" if len(names) > 20 else "")
+            raise InputError(f"{where} has no column {' or '.join(absent)}. It has {shown or 'none'}. {self.advice}")
+        picked: dict[str, int] = {}
+        for position, name in enumerate(ours):
+            if self._is_read(name, ours, where) and picked.setdefault(name, position) != position:
+                both = f"{quoted(str(names[picked[name]]))} and {quoted(str(names[position]))}"
+                raise InputError(f"{where} has two columns for {name}: {both}. Remove or rename one.")
+        return picked
+
+    def find(self, rows: Sequence[Sequence[object]]) -> int:
+        """Which of the rows that open a file is the header: the first that comes closest to one."""
+        return max(range(len(rows)), key=lambda row: self.likeness(rows[row]))
+
+    def likeness(self, names: Sequence[object]) -> tuple[int, int]:
+        keys = {_key(name) for name in names}
+        expected = (*self.known, *self.aliases, *self.renames, *self.renames.values())
+        return len(keys & set(map(_key, expected)) - {""}), min(len(keys - {""}), 3)
+
+    def _translate(self, names: Sequence[object], where: str) -> list[str]:
+        keys = [_key(name) for name in names]
+        renamed = self._oriented(keys, where)
+        taken = set(map(self._our_name, renamed.values()))
+        ours = [self._our_name(renamed.get(key, name)) for key, name in zip(keys, names, strict=True)]
+        # A column that was given a name displaces the one that already had it.
+        ours = [IGNORE if name in taken and key not in renamed else name for key, name in zip(keys, ours, strict=True)]
+        for alias, name in self.aliases.items():
+            if name not in ours and _key(alias) in keys and _key(alias) not in renamed:
+                ours[keys.index(_key(alias))] = name
+        return ours
+
+    def _oriented(self, keys: Sequence[str], where: str) -> dict[str, str]:
+        """`renames` from the user's headers to ours, whichever way round each was typed."""
+        oriented = {}
+        for pair in self.renames.items():
+            for theirs, ours in (pair, pair[::-1]):
+                if _key(theirs) in keys and self._can_mean(self._our_name(ours)):
+                    oriented[_key(theirs)] = ours
+                    break
+            else:
+                raise ParameterError(
+                    f"Parameter columns cannot map {pair[0]!r} to {pair[1]!r}: one must be a header of {where}, and the"
+                    " other a name that is read, such as model_a, winner, response_a, voter, latency_a or ignore."
+                )
+        return oriented
+
+    def _our_name(self, name: object) -> str:
+        key = _key(name)
+        return next((known for known in self.known if _key(known) == key), _words(name))
+
+    def _can_mean(self, name: str) -> bool:
+        return name in self.known or name == IGNORE or bool(_SIDED.fullmatch(name))
+
+    def _is_read(self, name: str, ours: Sequence[str], where: str) -> bool:
+        sided = _SIDED.fullmatch(name)
+        if not (self.pairs and sided) or name in (*WINNER_FLAGS, "model_a", "model_b"):
+            return name in self.known
+        absent = [other for other in (f"{sided[1]}_a", f"{sided[1]}_b") if other not in ours]
+        if absent and sided[1] in _KNOWN_PAIRS:
+            raise InputError(f"{where} has the column {name} but no {absent[0]}. {self.advice}")
+        return not absent and sided[1] != "full_conversation"  # it holds other models' answers
+
+
+def votes_header(renames: Mapping[str, str] | None) -> Header:
+    sides = ("model_a", "model_b")
+    return Header(
+        needs=((*sides, "winner"), (*sides, *COUNTS[:2]), (*sides, *WINNER_FLAGS)),
+        known=(
+            *(*sides, "winner", *COUNTS, *WINNER_FLAGS, *OPTIONAL, "prompt", "language", "conv_metadata"),
+            *(f"{stem}_{side}" for stem in _KNOWN_PAIRS for side in "ab"),
+        ),
+        aliases={
+            **dict.fromkeys(("judge", "judge_hash", "voter_id", "evaluation_session_id"), "voter"),
+            "tstamp": "timestamp",
+            "ties": "draws",
+            "model_a_name": "model_a",
+            "model_b_name": "model_b",
+        },
+        advice="Name yours with the parameter columns, as in `-p columns vote=winner,left=model_a`.",
+        pairs=True,
+        renames=renames or {},
+    )
+
+
+def _words(name: object) -> str:
+    return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", str(name)).casefold()).strip("_")
+
+
+def _key(name: object) -> str:
+    return _words(name).replace("_", "")

@@ -1,0 +1,142 @@
+"""A user's own votes and LMArena's releases: from parts to the rows that `finish` takes."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from stylevote.errors import InputError, ParameterError
+from stylevote.features import FORMATTING, paired_features
+from stylevote.parameters import Parameters
+from stylevote.provenance import Provenance
+from stylevote.sources.cells import as_arrow, as_numbers, as_text, holds_numbers, quoted
+from stylevote.sources.dates import parse_timestamps
+from stylevote.sources.headers import COUNTS, KNOWN_FEATURES
+from stylevote.sources.part import Part
+from stylevote.sources.rows import BLANK_ANSWER, CHARACTERS, OTHER_LANGUAGE, Reducer, is_counts
+from stylevote.sources.table import WINNERS, leave_out, refuse_too_many_battles, spelt_out
+
+_WHOLE = (*FORMATTING, "length", "tokens")
+
+
+def read(parts: Iterable[Part], name: str, parameters: Parameters) -> tuple[pd.DataFrame, Provenance]:
+    reducer = Reducer(parameters)
+    frames, seen, rows = [], [], 0
+    for part in parts:
+        frame = reducer.reduce(part)
+        frames.append(_one_row_per_vote(frame, part) if is_counts(part) else frame)
+        seen.append(replace(part, table=part.table.schema.empty_table()))
+        refuse_too_many_battles(rows := rows + len(frames[-1]))
+    if not rows:
+        raise InputError(f"{name} holds no votes, only a header.")
+    if not reducer.measured:
+        refuse_idle(parameters, ("mattr_window", "text_language"), f"{name} has no answers' text")
+
+    frame, dropped = _wanted_rows(_joined(frames), reducer, name)
+    notes = [note for part in seen for note in part.notes]
+    notes += _read_features(frame, semicolons=any(part.semicolons for part in seen))
+    if reducer.brought:
+        notes.append(f"The input's own {', '.join(sorted(reducer.brought))} replaced the measure of the same name.")
+    unit = _choose_length(frame, notes)
+    facts = _inherited(seen) | {"length_unit": unit} if reducer.measured else {"length_unit": unit} | _inherited(seen)
+    if reducer.measured:
+        settings = {"keep_language": reducer.keep_language, "mattr_window": parameters.mattr_window}
+        facts |= {"measured_with": reducer.method, "text_language": reducer.text_language, "settings": settings}
+    return frame, Provenance(name=name, dropped=dropped, notes=tuple(notes), **facts)
+
+
+def refuse_idle(parameters: Parameters, names: Iterable[str], because: str) -> None:
+    changed = parameters.changed()
+    for name in names:
+        if name in changed:
+            raise ParameterError(f"Parameter {name} cannot act: {because}.")
+
+
+def _one_row_per_vote(frame: pd.DataFrame, part: Part) -> pd.DataFrame:
+    names = [name for name in COUNTS if name in frame]
+    counts = np.nan_to_num(np.column_stack([as_numbers(frame[name], name, whole=True) for name in names]))
+    wrong = np.argwhere((counts < 0) | (counts != np.floor(counts)))
+    if len(wrong):
+        row, column = wrong[0]
+        place = part.row(int(frame.index[row]))
+        raise InputError(f"Column {names[column]} holds {counts[row, column]:g} in {place}: that is no count of votes.")
+    refuse_too_many_battles(counts.sum())
+    rows, outcomes = np.divmod(np.repeat(np.arange(counts.size), counts.ravel().astype(np.int64)), len(names))
+    votes = frame.drop(columns=[*names, "id"], errors="ignore").iloc[rows]
+    return votes.assign(winner=spelt_out(outcomes, WINNERS))
+
+
+def _joined(frames: list[pd.DataFrame]) -> pd.DataFrame:
+    """Shards end to end. A column that they store in different types is joined as text."""
+    for name in {name for frame in frames for name in frame} - {BLANK_ANSWER, *CHARACTERS}:
+        holders = [frame for frame in frames if name in frame]
+        if len({frame[name].dtype for frame in holders}) > 1:
+            for frame in holders:
+                frame[name] = _common_form(frame[name], name)
+    return pd.concat(frames, ignore_index=True)
+
+
+def _common_form(values: pd.Series, name: str) -> pd.api.extensions.ExtensionArray:
+    return parse_timestamps(values) if name == "timestamp" else pd.array(as_text(values, name), dtype="str")
+
+
+def _wanted_rows(frame: pd.DataFrame, reducer: Reducer, name: str) -> tuple[pd.DataFrame, dict[str, int]]:
+    def flagged(column: str) -> np.ndarray:
+        return frame[column].to_numpy(bool, na_value=False) if column in frame else np.zeros(len(frame), bool)
+
+    if flagged(OTHER_LANGUAGE).all():
+        found = ", ".join(quoted(language) for language, _ in reducer.languages.most_common(8))
+        raise ParameterError(f"Parameter keep_language is {reducer.keep_language!r}, but {name} has only {found}.")
+    reasons = {"other language": flagged(OTHER_LANGUAGE)}
+    if reducer.method == "paper":
+        reasons["blank answer"] = flagged(BLANK_ANSWER) & frame["winner"].notna().to_numpy()
+    keep, dropped = leave_out(reasons, {})
+    return frame[keep] if dropped else frame, dropped
+
+
+def _read_features(frame: pd.DataFrame, *, semicolons: bool) -> list[str]:
+    """Turn each `_a` and `_b` pair into numbers, in place, or remove it and say so."""
+    notes = []
+    for feature in paired_features(frame.columns):
+        names = [f"{feature}_a", f"{feature}_b"]
+        if feature in KNOWN_FEATURES or holds_numbers([as_arrow(frame[name]) for name in names]):
+            for name in names:
+                frame[name] = as_numbers(frame[name], name, whole=feature in _WHOLE, semicolons=semicolons)
+        else:
+            frame.drop(columns=names, inplace=True)
+            notes.append(
+                f"{' and '.join(names)} are not numbers and were not read."
+                " If they are the answers, map them to response_a and response_b with the parameter columns."
+            )
+    return notes
+
+
+def _choose_length(frame: pd.DataFrame, notes: list[str]) -> str | None:
+    """Set `length_a` and `length_b` in place, in one unit for every row, and return that unit."""
+    lengths = ["length_a", "length_b"]
+    if "length_a" not in frame:
+        frame.rename(columns={"tokens_a": "length_a", "tokens_b": "length_b"}, inplace=True)
+    if CHARACTERS[0] not in frame:
+        return "tokens" if "length_a" in frame else None
+    characters = frame[list(CHARACTERS)].to_numpy(float, na_value=np.nan)
+    if "length_a" in frame:
+        tokens = np.where(characters == 0, 0, frame[lengths].to_numpy())
+        lacking = (np.isnan(tokens).any(axis=1) & frame["winner"].notna().to_numpy()).sum()
+        if not lacking:
+            frame[lengths] = tokens
+            return "tokens"
+        notes.append(f"Token counts are missing in {lacking:,} of the rows, so length is in characters for all.")
+    frame[lengths] = characters
+    return "characters"
+
+
+def _inherited(parts: list[Part]) -> dict:
+    """What stays true of battle tables after their rows were edited or joined."""
+    kept = {"method", "measured_with", "length_unit", "text_language"}
+    records = [part.recorded.model_dump(include=kept) if part.recorded else {} for part in parts]
+    for part, record in zip(parts, records, strict=True):
+        if record != records[0]:
+            raise InputError(f"{parts[0].where} and {part.where} were not prepared alike, so they cannot be joined.")
+    simulated = any(part.simulated or (part.recorded and part.recorded.simulated) for part in parts)
+    return records[0] | {"simulated": simulated}
