@@ -1,0 +1,73 @@
+"""From two answers' values to one standardised contrast."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from stylevote.features import FORMATTING
+
+Contrast = Literal["difference", "per_turn", "relative", "log", "density", "tanh"]
+
+_ADDS_UP_OVER_TURNS = (*FORMATTING, "length")
+
+
+def contrast(kind: Contrast, feature: str, column: Callable[[str], np.ndarray]) -> np.ndarray:
+    """A minus B, on the scale that `kind` names. `column` reads a numeric column of the battles."""
+    a, b = column(f"{feature}_a"), column(f"{feature}_b")
+    match kind:
+        case "per_turn" if feature in _ADDS_UP_OVER_TURNS:
+            return (a - b) / column("turns")
+        case "density" if feature != "length":
+            a, b = a / (column("length_a") + 1), b / (column("length_b") + 1)
+            return (a - b) / (a + b + 1)
+        case "relative" | "density":
+            total = np.abs(a) + np.abs(b)
+            return np.divide(a - b, total, out=np.zeros_like(total), where=total > 0)
+        case "log":
+            return np.sign(a) * np.log1p(np.abs(a)) - np.sign(b) * np.log1p(np.abs(b))
+        case "tanh":
+            return np.tanh((a - b) / (np.std(a - b) or 1.0))
+    return a - b
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Clip to `caps`, subtract `centre`, divide by `spread`. Caps of `None` are left to each sample."""
+
+    centre: float
+    spread: float
+    caps: tuple[float, float] | None
+
+    @classmethod
+    def learn(cls, values: np.ndarray, *, cap: bool, centre: bool) -> "Scale":
+        caps = find_caps(values, cap=cap, centre=centre)
+        capped = np.clip(values, *caps)
+        mean = float(capped.mean()) if centre else 0.0
+        capped -= mean
+        return cls(mean, float(np.sqrt(capped @ capped / len(capped))), caps)
+
+    def apply(self, values: np.ndarray) -> np.ndarray:
+        standard = np.clip(values, *(self.caps or (-np.inf, np.inf)))
+        standard -= self.centre
+        standard /= self.spread or 1.0
+        return standard
+
+
+def find_caps(values: np.ndarray, *, cap: bool, centre: bool) -> tuple[float, float]:
+    """The 1st and 99th percentiles or, with the sides alike, the 98th of the sizes that are not zero."""
+    if not cap or not values.any():
+        return -np.inf, np.inf
+    if centre:
+        return _quantile(values, 0.01), _quantile(values, 0.99)
+    sizes = np.sort(np.abs(values))
+    limit = _quantile(sizes[np.searchsorted(sizes, 0, side="right") :], 0.98)
+    return -limit, limit
+
+
+def _quantile(values: np.ndarray, share: float) -> float:
+    """Linear interpolation, as `np.quantile`, from one partition: several times quicker on counts."""
+    below, fraction = divmod(share * (len(values) - 1), 1)
+    upper = np.partition(values, int(below))[int(below) :]
+    return float(upper[0] + fraction * (upper[1:].min() - upper[0]) if fraction else upper[0])

@@ -1,0 +1,67 @@
+"""The design matrix, with its model columns kept sparse."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from stylevote.model.graph import pair_sums
+
+_ROWS_IN_CACHE = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """A row per battle: +1 for model A, -1 for model B, then the terms. Parameters are the strengths, then γ."""
+
+    a: np.ndarray
+    b: np.ndarray
+    n_models: int
+    terms: np.ndarray  # battles × terms
+    score: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.score)
+
+    @property
+    def size(self) -> int:
+        return self.n_models + self.terms.shape[1]
+
+    def take(self, rows: np.ndarray) -> "Design":
+        return Design(self.a[rows], self.b[rows], self.n_models, self.terms[rows], self.score[rows])
+
+    @cached_property
+    def _signs(self) -> csr_array:
+        columns, starts = np.column_stack([self.a, self.b]).ravel(), np.arange(0, 2 * len(self) + 1, 2)
+        return csr_array((np.tile([1.0, -1.0], len(self)), columns, starts), (len(self), self.n_models))
+
+    def model_columns(self, weights: np.ndarray) -> csr_array:
+        """The model columns, each row times its weight."""
+        signs = self._signs
+        return csr_array((signs.data * weights.repeat(2), signs.indices, signs.indptr), signs.shape)
+
+    def log_odds(self, parameters: np.ndarray) -> np.ndarray:
+        return self._signs @ parameters[: self.n_models] + self.terms @ parameters[self.n_models :]
+
+    def column_sums(self, weights: np.ndarray) -> np.ndarray:
+        """Xᵀw."""
+        return np.concatenate([weights @ self._signs, weights @ self.terms])
+
+    def gram(self, weights: np.ndarray) -> np.ndarray:
+        """XᵀWX."""
+        pairs = pair_sums(self.a, self.b, self.n_models, weights)
+        pairs = pairs + pairs.T
+        across = self.model_columns(weights).T @ self.terms
+        within = np.zeros((self.terms.shape[1],) * 2)
+        for start in range(0, len(self), _ROWS_IN_CACHE):
+            block = self.terms[start : start + _ROWS_IN_CACHE]
+            within += (block.T * weights[start : start + _ROWS_IN_CACHE]) @ block
+        return np.block([[np.diag(pairs.sum(axis=0)) - pairs, across], [across.T, within]])
+
+
+def anchor(hessian: np.ndarray, n_models: int) -> np.ndarray:
+    """Strengths are known only up to a constant. Add curvature along it, in place, so that steps keep their mean."""
+    block = hessian[:n_models, :n_models]
+    block += (np.trace(block) or 1.0) / n_models**2
+    return hessian

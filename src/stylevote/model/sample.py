@@ -1,0 +1,158 @@
+"""The sample rule: which battles and models enter a fit, and why the others do not."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from stylevote.errors import InputError, NotEstimable
+from stylevote.model import graph
+from stylevote.model.specification import Rules
+
+_SCORES = {"model_a": 1.0, "model_b": 0.0, "tie": 0.5}
+_NAMES_SHOWN = 6
+
+TIE = "tie"
+RARE_MODEL = "a model with too few battles"
+UNRATED_MODEL = "a model with no finite rating"
+
+
+def missing(feature: str) -> str:
+    """The reason under which battles without a feature are counted."""
+    return f"no value of {feature}"
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Some rows of a battle table, with their models as codes."""
+
+    table: pd.DataFrame = field(repr=False)
+    rows: np.ndarray = field(repr=False)  # positions in the table
+    a: np.ndarray = field(repr=False)
+    b: np.ndarray = field(repr=False)
+    score: np.ndarray = field(repr=False)  # of side A: 1, 0 or one half
+    models: pd.Index = field(repr=False)
+    dropped: dict[str, int] = field(default_factory=dict)  # reason -> battles, in the order applied
+    set_aside: dict[str, str] = field(default_factory=dict)  # model -> reason
+
+    @classmethod
+    def of(cls, table: pd.DataFrame) -> "Sample":
+        """Every battle between two different models."""
+        if absent := [name for name in ("model_a", "model_b", "winner") if name not in table]:
+            raise InputError(f"The battles have no column {absent[0]!r}. Read them with stylevote.load first.")
+        (a, left), (b, right), (won, labels) = (pd.factorize(table[name]) for name in ("model_a", "model_b", "winner"))
+        if unknown := [label for label in labels if label not in _SCORES]:
+            raise InputError(f"Unknown winner {unknown[0]!r}. Read the votes with stylevote.load first.")
+        if min(codes.min(initial=0) for codes in (a, b, won)) < 0:
+            raise InputError("A model or a winner is blank. Read the votes with stylevote.load first.")
+        models = pd.Index(sorted({*left, *right}), name="model")
+        score = np.array([_SCORES[label] for label in labels])[won]
+        a, b = models.get_indexer(left)[a], models.get_indexer(right)[b]
+        return cls(table, np.arange(len(table)), a, b, score, models).keep(a != b, "a model against itself")
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def column(self, name: str) -> pd.Series:
+        if name not in self.table:
+            raise NotEstimable(f"The data has no `{name}` column.")
+        return self.table[name].iloc[self.rows]
+
+    def numbers(self, name: str) -> np.ndarray:
+        values = self.table[name].to_numpy(np.float64, na_value=np.nan)
+        return values if len(self) == len(values) else values[self.rows]
+
+    def groups(self, name: str) -> np.ndarray:
+        """Codes from 0 for a column's values. Each blank is a group of its own."""
+        codes, values = pd.factorize(self.column(name))
+        blank = codes < 0
+        codes[blank] = len(values) + np.arange(blank.sum())
+        return codes
+
+    @cached_property
+    def pair_battles(self) -> np.ndarray:
+        return graph.pair_sums(self.a, self.b, len(self.models), None)
+
+    @cached_property
+    def pair_wins(self) -> np.ndarray:
+        return graph.pair_sums(self.a, self.b, len(self.models), self.score)
+
+    @property
+    def battles(self) -> pd.Series:
+        """Each model's number of battles."""
+        return pd.Series(self.pair_battles.sum(axis=0) + self.pair_battles.sum(axis=1), self.models, name="battles")
+
+    def keep(self, kept: np.ndarray, reason: str | None = None) -> "Sample":
+        """The marked battles. With a reason, the others are counted under it."""
+        if kept.all():
+            return self
+        at = np.flatnonzero(kept)
+        dropped = self.dropped | {reason: self.dropped.get(reason, 0) + len(self) - len(at)} if reason else self.dropped
+        return replace(self, rows=self.rows[at], a=self.a[at], b=self.b[at], score=self.score[at], dropped=dropped)
+
+    def complete(self, features: Sequence[str], rules: Rules) -> "Sample":
+        """The battles that count under the rules and have every feature on both sides."""
+        sample = self if rules.ties else self.keep(self.score != 0.5, TIE)
+        kept, dropped = np.ones(len(sample), bool), dict(sample.dropped)
+        for feature in features:
+            if f"{feature}_a" not in self.table or f"{feature}_b" not in self.table:
+                raise NotEstimable(f"The data has no `{feature}_a` and `{feature}_b` columns, nor text to measure.")
+            known = np.isfinite(sample.numbers(f"{feature}_a")) & np.isfinite(sample.numbers(f"{feature}_b"))
+            if len(sample) and not known.any():
+                raise NotEstimable(f"No battle has a value of `{feature}` on both sides.")
+            if lost := np.count_nonzero(kept & ~known):
+                dropped[missing(feature)] = int(lost)
+            kept &= known
+        return replace(sample.keep(kept), dropped=dropped) if not kept.all() else sample
+
+    def select(self, features: Sequence[str], rules: Rules) -> "Sample":
+        """Apply the whole sample rule, once."""
+        sample = self.complete(features, rules)
+        if not len(sample):
+            raise NotEstimable("No decisive battle has all that this fit needs.")
+        battles = sample.battles.to_numpy()
+        reasons = np.full(len(battles), "", object)
+        reasons[battles < rules.min_battles] = f"fewer than {rules.min_battles} battles"
+        reasons[battles == 0] = "no battle that this fit can use"
+        sample = sample._without(reasons, RARE_MODEL)
+        if not len(sample):
+            raise NotEstimable(f"No two models with {rules.min_battles} battles or more have met: lower `min_battles`.")
+        wins = graph.win_graph(sample.pair_battles, sample.pair_wins)
+        return sample._without(_unrated(wins, sample.models), UNRATED_MODEL)
+
+    def _without(self, reasons: np.ndarray, counted_as: str) -> "Sample":
+        """Set aside each model that has a reason, and its battles."""
+        stays = reasons == ""
+        if stays.all():
+            return self
+        sample, code = self.keep(stays[self.a] & stays[self.b], counted_as), np.cumsum(stays) - 1
+        set_aside = self.set_aside | dict(zip(self.models[~stays], reasons[~stays], strict=True))
+        return replace(sample, a=code[sample.a], b=code[sample.b], models=self.models[stays], set_aside=set_aside)
+
+
+def _unrated(wins: csr_array, models: pd.Index) -> np.ndarray:
+    """Why each model has no finite rating, or an empty text."""
+    limits = graph.limits(wins)
+    if not (limits == 0).any():
+        groups = [", ".join(_some(list(map(str, models[part])))) for part in graph.parts(wins)]
+        raise NotEstimable(
+            "No ranking spans these groups of models, because no two of them have both won and lost against each "
+            f"other: {'; '.join(_some([f'[{group}]' for group in groups]))}."
+        )
+    won, lost = wins.sum(axis=1) > 0, wins.sum(axis=0) > 0
+    cases = {
+        "": limits == 0,
+        "never lost": won & ~lost,
+        "never won": lost & ~won,
+        "never lost to a rated model": limits == np.inf,
+        "never beat a rated model": limits == -np.inf,
+    }
+    return np.select(list(cases.values()), list(cases), "never met a rated model")
+
+
+def _some(names: list[str]) -> list[str]:
+    more = len(names) - _NAMES_SHOWN
+    return names if more <= 1 else [*names[:_NAMES_SHOWN], f"and {more} more"]

@@ -1,0 +1,144 @@
+"""Robust covariance, H⁻¹ (Σ s sᵀ) H⁻¹, and the intervals, tests and rank sets that rest on it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+from scipy.special import chdtrc, fdtrc, ndtr, stdtrit
+
+from stylevote.errors import NotEstimable
+from stylevote.model.fitting import Fit
+from stylevote.model.sample import Sample
+from stylevote.model.scale import POINTS_PER_LOG_ODDS
+from stylevote.model.specification import PROVISIONAL_BELOW
+
+_MAX_T_DRAWS = 4000
+
+
+def resampling_units(sample: Sample, by: str | None) -> np.ndarray:
+    """The unit of each battle, as codes from 0: its group in the column `by`, or the battle itself."""
+    if by is None:
+        return np.arange(len(sample))
+    groups = sample.groups(by)
+    if not groups.any():
+        raise NotEstimable(f"`{by}` has one value only, so its groups cannot be resampled.")
+    return groups
+
+
+@dataclass(frozen=True, eq=False)
+class Sandwich:
+    """Scores are summed within each group of `by`. With G groups, errors carry G / (G − 1) and Student's t."""
+
+    fit: Fit
+    by: str | None = None
+
+    @cached_property
+    def _units(self) -> np.ndarray:
+        return resampling_units(self.fit.sample, self.by)
+
+    @property
+    def _degrees(self) -> float:
+        return np.inf if self.by is None else float(self._units.max())
+
+    @cached_property
+    def covariance(self) -> np.ndarray:
+        """Of the centred strengths, then γ, in log-odds."""
+        return self._covariance_with(self.fit)
+
+    @cached_property
+    def ratings(self) -> pd.DataFrame:
+        """Each rating, its standard error and its 95% interval."""
+        return self._intervals(self.fit.ratings, self._rating_covariance.diagonal())
+
+    @cached_property
+    def coefficients(self) -> pd.DataFrame:
+        """Each γ, its standard error and its 95% interval."""
+        return self._intervals(self.fit.coefficients, self.covariance.diagonal()[self.fit.design.n_models :])
+
+    def combination(self, terms: list[str]) -> pd.Series:
+        """The sum of some coefficients, its standard error and its 95% interval."""
+        total = pd.Series([self.fit.coefficients[terms].sum()])
+        return self._intervals(total, np.array([self._block(terms).sum()])).iloc[0]
+
+    def wald(self, terms: list[str]) -> tuple[float, float]:
+        """The statistic and p-value for these coefficients all being zero."""
+        values, count = self.fit.coefficients[terms].to_numpy(), len(terms)
+        statistic = float(values @ np.linalg.pinv(self._block(terms), hermitian=True) @ values)
+        if self.by is None:
+            return statistic, float(chdtrc(count, statistic))
+        spare = self._degrees - count + 1  # Hotelling's allowance for a covariance taken from few groups
+        return statistic, float(fdtrc(count, spare, statistic * spare / (count * self._degrees))) if spare > 0 else 1.0
+
+    def moves_from(self, raw: Fit) -> pd.DataFrame:
+        """Each rating minus its value in another fit of the same battles, with a paired interval."""
+        n_models = self.fit.design.n_models
+        own, other, shared = (
+            covariance.diagonal()[:n_models]
+            for covariance in (self.covariance, Sandwich(raw, self.by).covariance, self._covariance_with(raw))
+        )
+        return self._intervals(self.fit.ratings - raw.ratings, (own + other - 2 * shared) * POINTS_PER_LOG_ODDS**2)
+
+    def rank_sets(self, seed: int = 0) -> pd.DataFrame:
+        """The best and worst rank of each model, which hold for all models at once with 95% confidence.
+
+        Every pairwise difference is tested against the simulated distribution of the largest t statistic.
+        """
+        # In order of rating, so that the simulation does not depend on the models' names.
+        order = np.argsort(-self.fit.ratings.to_numpy(), kind="stable")
+        ratings, covariance = self.fit.ratings.iloc[order], self._rating_covariance[np.ix_(order, order)]
+        variances = covariance.diagonal()
+        errors = np.sqrt(np.maximum(variances[:, None] + variances - 2 * covariance, 1e-12))
+        critical = stdtrit(self._degrees, ndtr(_largest_t(covariance, errors, seed)))
+        ahead = ratings.to_numpy()[:, None] - ratings.to_numpy() > critical * errors
+        sets = pd.DataFrame({"best": 1 + ahead.sum(axis=0), "worst": len(order) - ahead.sum(axis=1)}, ratings.index)
+        return sets.loc[self.fit.ratings.index]
+
+    @cached_property
+    def _rating_covariance(self) -> np.ndarray:
+        """A few battles can fit by luck, or all tie, and leave no residual. Such models get no less than H⁻¹."""
+        n_models = self.fit.design.n_models
+        covariance = self.covariance[:n_models, :n_models]
+        shortfall = np.maximum(self.fit.inverse_hessian.diagonal()[:n_models] - covariance.diagonal(), 0)
+        shortfall[self.fit.sample.battles.to_numpy() >= PROVISIONAL_BELOW] = 0
+        return (covariance + np.diag(shortfall)) * POINTS_PER_LOG_ODDS**2
+
+    def _block(self, terms: list[str]) -> np.ndarray:
+        at = self.fit.design.n_models + self.fit.coefficients.index.get_indexer(terms)
+        return self.covariance[np.ix_(at, at)]
+
+    def _intervals(self, values: pd.Series, variances: np.ndarray) -> pd.DataFrame:
+        errors = np.sqrt(np.maximum(variances, 0))
+        margin = stdtrit(self._degrees, 0.975) * errors
+        return pd.DataFrame({"value": values, "error": errors, "low": values - margin, "high": values + margin})
+
+    def _covariance_with(self, other: Fit) -> np.ndarray:
+        """The covariance of this fit's parameters with those of another fit of the same battles."""
+        if self.by is None and other is self.fit:
+            meat = other.design.gram((other.sample.score - other.chances) ** 2)
+        else:
+            (models, terms), (other_models, other_terms) = self._scores(self.fit), self._scores(other)
+            top = [(models.T @ other_models).toarray(), models.T @ other_terms]
+            meat = np.block([top, [terms.T @ other_models, terms.T @ other_terms]]) * (1 + 1 / self._degrees)
+        return self.fit.inverse_hessian @ meat @ other.inverse_hessian.T
+
+    def _scores(self, fit: Fit) -> tuple[csr_array, np.ndarray]:
+        """Each unit's gradient: the sparse part of the models, and the dense part of the terms."""
+        battles = len(fit.design)
+        residuals = csr_array((fit.sample.score - fit.chances, self._units, np.arange(battles + 1))).T
+        return residuals @ fit.design.model_columns(np.ones(battles)), residuals @ fit.design.terms
+
+
+def _largest_t(covariance: np.ndarray, errors: np.ndarray, seed: int) -> float:
+    """The 95th percentile of the largest pairwise |t| among normal draws."""
+    sizes, axes = np.linalg.eigh(covariance)
+    root = (axes * np.sqrt(np.maximum(sizes, 0))) @ axes.T
+    draws = (root @ np.random.default_rng(seed).standard_normal((len(root), _MAX_T_DRAWS))).astype(np.float32)
+    precision, largest = (1 / errors).astype(np.float32), np.zeros(_MAX_T_DRAWS, np.float32)
+    for model in range(1, len(draws)):
+        gaps = draws[:model] - draws[model]
+        np.abs(gaps, out=gaps)
+        gaps *= precision[model, :model, None]
+        np.maximum(largest, gaps.max(axis=0), out=largest)
+    return float(np.quantile(largest, 0.95))
