@@ -1,13 +1,14 @@
 """Whatever holds a column of texts, as one Arrow array."""
 
 from collections.abc import Iterable
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
 from stylevote.errors import InputError
 
-Texts = Iterable[str | None] | pa.Array | pa.ChunkedArray
+Texts: TypeAlias = Iterable[str | None] | pa.Array | pa.ChunkedArray
 
 
 def as_column(texts: Texts) -> pa.Array:

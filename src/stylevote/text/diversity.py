@@ -75,7 +75,7 @@ def _factors(earlier: np.ndarray, later: np.ndarray, offsets: np.ndarray, counts
     # The most tokens that a stretch can hold for its ratio to be at the threshold or below, by its number of repeats.
     percent_repeated = round(100 * (1 - MTLD_THRESHOLD))
     longest = (np.arange(counts.max() + 1) * 100 // percent_repeated).tolist()
-    factors = []
+    factors: list[float] = []
     for (start, end), count in zip(pairwise(offsets.tolist()), counts.tolist(), strict=True):
         whole = repeats = 0
         for position, repeated in islice(steps, count):

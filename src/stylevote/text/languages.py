@@ -2,6 +2,9 @@
 
 from functools import cache
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 import pyphen
 import stopwordsiso
 
@@ -21,12 +24,14 @@ def language_code(text_language: str) -> str:
     return code
 
 
+def are_function_words(tokens: pa.Array, language: str) -> np.ndarray:
+    """Whether each token is on the list, or only joins words that are, as `qu'il` does."""
+    parts = pc.split_pattern(tokens, "'")
+    listed = np.array(pc.is_in(tokens, _function_words(language)))
+    parts_listed = np.array(pc.is_in(parts.values, _function_words(language)))
+    return listed | np.logical_and.reduceat(parts_listed, parts.offsets.to_numpy()[:-1])
+
+
 @cache
-def function_words(language: str) -> frozenset[str]:
-    return frozenset(stopwordsiso.stopwords(language))
-
-
-def is_function_word(token: str, language: str) -> bool:
-    """Whether a token is on the list, or only joins words that are, as `qu'il` does."""
-    listed = function_words(language)
-    return token in listed or ("'" in token and listed.issuperset(token.split("'")))
+def _function_words(language: str) -> pa.Array:
+    return pa.array(list(stopwordsiso.stopwords(language)))

@@ -2,6 +2,8 @@
 
 import html
 import re
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -36,7 +38,8 @@ _HTML_TAG = re.compile(r"<[^<>]*>")
 
 # A pictograph below U+2600, such as © or ↔, is drawn as text unless U+FE0F follows; U+FE0E asks for text.
 _PICTOGRAPH = r"(?:\p{Emoji_Presentation}|[\p{Emoji}--[\x00-\u25ff]]|[\p{Emoji}--\p{ASCII}](?=\ufe0f))(?!\ufe0e)"
-_EMOJI = regex.compile(rf"[#*0-9]\ufe0f?\u20e3|(?={_PICTOGRAPH})\X", regex.VERSION1)
+_JOINED = rf"{_PICTOGRAPH}(?:[\ufe0f\p{{Emoji_Modifier}}]|\u200d\p{{Extended_Pictographic}})*+"
+_EMOJI = regex.compile(rf"[#*0-9]\ufe0f?\u20e3|\p{{Regional_Indicator}}{{2}}|{_JOINED}", regex.VERSION1)
 _MAYBE_EMOJI = "[\u20e3\u231a-\u2b55\ufe0f\U0001f000-\U0001faff\u3030\u303d\u3297\u3299]"
 
 
@@ -54,7 +57,7 @@ def _render(text: str) -> tuple[tuple[int, ...], str]:
     prose: list[str] = []
     markup: list[str] = []  # the lines of the HTML block being read
     hidden = 0
-    events: tuple = _PARSER.events(text.removeprefix("\ufeff"))
+    events: Iterable[Any] = _PARSER.events(text.removeprefix("\ufeff"))
     for event in events:
         if isinstance(event, str):  # a line break or a rule
             prose.append(" ")

@@ -34,7 +34,7 @@ def _pronounced() -> dict[str, int]:
     entries = split_lines(gzip.decompress((DATA / "cmudict" / "cmudict.gz").read_bytes()).decode())
     fields = pc.split_pattern(entries.filter(pc.match_substring(entries, " 1 ")), " 1 ")
     words, sounds = pc.ascii_lower(pc.list_element(fields, 0)), pc.list_element(fields, 1)
-    vowels = sum(pc.count_substring(sounds, stress).to_numpy() for stress in "012")
+    vowels = np.sum([pc.count_substring(sounds, stress).to_numpy() for stress in "012"], axis=0)
     return dict(zip(words.to_pylist(), vowels.tolist(), strict=True))
 
 
@@ -58,7 +58,7 @@ class Hyphenator:
         self.levels = np.zeros((len(states) + 1, max(at + len(levels) for at, levels in patterns.values())), np.int8)
         for pattern, (at, levels) in patterns.items():
             self.levels[states[pattern], at : at + len(levels)] = levels
-        self.ends_pattern = self.levels.any(axis=1)
+        self.ends_pattern = self.levels.max(axis=1) > 0
 
     def count_breaks(self, words: pa.Array) -> np.ndarray:
         dotted = Characters(("." + join_lines(words).replace("\n", ".\n."))[:-1])

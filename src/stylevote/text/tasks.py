@@ -24,7 +24,8 @@ _OTHER_CODES = (
 _KEYWORDS = {
     "translation": (
         r"tradui(?:s|t|re|sez)|traductions?|translat(?:e|ing|ions?)",
-        rf"(?:comment (?:dit.on|on dit|dire|se dit)|how (?:do you|do i|to|would you) say) .* (?:en|in) (?:{_LANGUAGES})",
+        rf"comment (?:dit.on|on dit|dire|se dit) .* en (?:{_LANGUAGES})",
+        rf"how (?:do you|do i|to|would you) say .* in (?:{_LANGUAGES})",
     ),
     "code": (
         r"codes?|coder|coding|programmation|programming|debug\w*|debog\w*|bugs?|regex|compil(?:er|ateur)|api",
@@ -51,8 +52,8 @@ _KEYWORDS = {
         r"advice|advise|recommend\w*|should i|how (?:do|can) i|tips?",
     ),
     "explanation": (
-        r"expli(?:que[rz]?|cations?)|pourquoi|comment|qu'est.ce|c'est quoi|quel(?:le)?s? (?:est|sont)|qui (?:est|etait)",
-        r"defini(?:s|r|tion)|decri(?:s|re|vez)|differences?",
+        r"expli(?:que[rz]?|cations?)|pourquoi|comment|qu'est.ce|c'est quoi|quel(?:le)?s? (?:est|sont)",
+        r"qui (?:est|etait)|defini(?:s|r|tion)|decri(?:s|re|vez)|differences?",
         r"explain|why|how|(?:what|who)(?:'s| is| are| was| were| does)|define|describe",
     ),
 }

@@ -8,7 +8,7 @@ import regex
 
 from stylevote.text.characters import Characters, join_lines, run_starts, split_lines
 from stylevote.text.columns import distinct
-from stylevote.text.languages import is_function_word
+from stylevote.text.languages import are_function_words
 from stylevote.text.ragged import Ragged
 from stylevote.text.rules import Rules
 from stylevote.text.syllables import count_syllables
@@ -54,7 +54,7 @@ class Vocabulary:
     def tokens(self) -> tuple[Ragged, np.ndarray]:
         """The numbers of each chunk's tokens, and whether each number is a content word."""
         strings, tokens = self._lowered.runs(self._in_token(self._lowered))
-        return tokens, ~np.array([is_function_word(token, self._language) for token in strings.to_pylist()], bool)
+        return tokens, ~are_function_words(strings, self._language)
 
     def uncapitalised_tokens(self) -> Ragged:
         strings, tokens = self._written.runs(self._in_token(self._written))
