@@ -1,7 +1,10 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
@@ -28,3 +31,32 @@ def real():
     if not folder or not (Path(folder) / "llmfao.parquet").exists():
         pytest.skip("set STYLEVOTE_TEST_DATA to the folder of real test data")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def installed():
+    """The environment of a user who has put the project's commands on the path."""
+    return lambda: os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+
+@pytest.fixture(scope="session")
+def command(installed):
+    """Run `stylevote` as a user does."""
+
+    def run(*arguments, cwd=None, **variables):
+        line = ["stylevote", *map(str, arguments)]
+        return subprocess.run(line, cwd=cwd, env=installed() | variables, capture_output=True, encoding="utf-8")
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def built_book(tmp_path_factory, command):
+    """The output folder of one small build of the whole book on the demo. Read it; do not change it."""
+    root = tmp_path_factory.getbasetemp()
+    shared = root.parent if "PYTEST_XDIST_WORKER" in os.environ else root
+    small = ("-p", "demo_battles", 4000, "-p", "n_bootstrap", 40, "-p", "n_arenas", 10)
+    with FileLock(shared / "book.lock"):  # the first worker builds it, and the others find nothing to do
+        done = command("build", "--out", shared / "book", *small, cwd=shared)
+    assert done.returncode == 0, done.stderr
+    return shared / "book"

@@ -1,0 +1,1 @@
+"""From the book's sources and a set of parameters to a folder that holds the book."""

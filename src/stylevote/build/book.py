@@ -1,0 +1,90 @@
+"""`stylevote build`, step by step."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import nbformat
+
+from stylevote import sources
+from stylevote.build.folder import BookFolder, Record
+from stylevote.build.manuscript import PARTS, find_manuscript
+from stylevote.build.plan import Job, book_key, plan, reading_of, refuse_unread
+from stylevote.build.sections import choose, read_sections
+from stylevote.console import say
+from stylevote.errors import InputError
+from stylevote.parameters import Parameters
+from stylevote.provenance import Provenance
+
+
+def build_book(parameters: Parameters, out: Path | None = None, only: Sequence[str] = ()) -> Path:
+    """Build the book in `out`, and return its front page. On any failure the previous book stays as it was."""
+    manuscript = find_manuscript()
+    say(f"Using the book's sources in {manuscript}.")
+    sections = read_sections(manuscript)
+    chosen = choose(sections, only)
+    refuse_unread(parameters, chosen)
+    jobs = plan(sections, parameters)
+    to_run = [jobs[section.name] for section in chosen]
+
+    inputs = [parameters.source, *{job.parameters.benchmarks for job in to_run}, *(manuscript / part for part in PARTS)]
+    folder = BookFolder(out or Path("_build", sources.source_name(parameters.source)), inputs)
+    front_page = folder.path.resolve() / "html" / "index.html"
+    if folder.holds(book_key(manuscript, _page_keys(jobs, to_run, folder))):
+        say("Nothing has changed.")
+        return front_page
+
+    folder.refuse_unsafe()
+    _load_inputs(to_run)
+    with folder.drafting() as draft:
+        keys = _page_keys(jobs, to_run, folder)
+        key = book_key(manuscript, keys)
+        _write_book(manuscript, to_run, _kept_pages(keys, to_run, folder), draft)
+        if any(job.key != keys[name] for name, job in plan(chosen, parameters).items()):
+            raise InputError("An input changed while the book was being built. Build it again.")
+        if dropped := sorted(Record.of(folder.path).pages.keys() - keys.keys()):
+            say(f"Left out, as they were made from other parameters, data or code: {', '.join(dropped)}.")
+        folder.publish(draft, key, keys)
+    return front_page
+
+
+def _page_keys(jobs: dict[str, Job], to_run: list[Job], folder: BookFolder) -> dict[str, str]:
+    """The pages of the next book: those to run, and those of the last one that a run would leave as they are."""
+    record = Record.of(folder.path)
+    return {
+        name: job.key
+        for name, job in jobs.items()
+        if job in to_run or (record.pages.get(name) == job.key and record.vouches_for(folder.path, _file_of(name)))
+    }
+
+
+def _kept_pages(keys: dict[str, str], to_run: list[Job], folder: BookFolder) -> dict[str, nbformat.NotebookNode]:
+    names = keys.keys() - {job.section.name for job in to_run}
+    return {name: nbformat.read(folder.path / _file_of(name), as_version=4) for name in names}
+
+
+def _file_of(name: str) -> str:
+    return f"notebooks/{name}.ipynb"
+
+
+def _load_inputs(jobs: list[Job]) -> None:
+    """Bad input fails here, at once, and the kernels find the battle table in the cache."""
+    provenance = Provenance.of(sources.load_with(reading_of(jobs[0].parameters)))
+    for job in jobs:
+        if job.parameters.benchmarks:
+            sources.load_benchmarks(job.parameters, provenance)
+
+
+def _write_book(manuscript: Path, jobs: list[Job], kept: dict[str, nbformat.NotebookNode], draft: Path) -> None:
+    # Imported here: a build with nothing to do should not wait for papermill, pandas and Sphinx.
+    from stylevote.build.execute import execute
+    from stylevote.build.render import render
+    from stylevote.build.results import gather
+    from stylevote.report.markup import csv_text
+
+    pages = execute(jobs, kept)
+    (draft / "results.csv").write_text(csv_text(gather(pages)), encoding="utf-8", newline="")
+    (draft / "notebooks").mkdir()
+    for name, notebook in pages.items():
+        nbformat.write(notebook, draft / _file_of(name))
+    say("Rendering the pages.")
+    render(manuscript, {name: draft.resolve() / _file_of(name) for name in pages}, draft.resolve())

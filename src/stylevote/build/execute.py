@@ -1,0 +1,72 @@
+"""Executing the sections side by side, in an order that lets each find what it quotes in the cache."""
+
+import json
+from collections.abc import Mapping
+
+from joblib import Parallel, cpu_count, delayed
+from nbformat import NotebookNode
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+from stylevote.build.kernels import Kernels
+from stylevote.build.plan import Job
+from stylevote.cache import cached
+from stylevote.console import say
+
+QUOTING = ("13_stress_tests", "10_discussion", "00_overview")
+SCORECARD = "11_scorecard"
+MAX_KERNELS = 6  # each holds the whole battle table
+
+
+def execute(jobs: list[Job], kept: Mapping[str, NotebookNode]) -> dict[str, NotebookNode]:
+    """Every page of the book by name: those `kept` from an earlier build, and one for each job."""
+    pages = dict(kept)
+    kernels = Kernels()
+    failures: list[Exception] = []
+    console = Console(stderr=True)
+    columns = ("Running the notebooks", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    bar = progress.add_task("", total=len(jobs))
+
+    def run(job: Job, environment: dict[str, str]) -> None:
+        name, outcome = job.section.name, "unchanged"
+
+        def compute() -> NotebookNode:
+            nonlocal outcome
+            notebook = kernels.run(job, environment)
+            outcome = f"{_seconds(notebook):.1f} s"
+            return notebook
+
+        try:
+            pages[name] = cached("notebooks", [job.key, environment], compute, code=())
+        except Exception as error:  # raised below, once every kernel has been cleared away
+            failures.append(error)
+            kernels.stop()
+        else:
+            progress.advance(bar)
+            say(f"[{len(pages) - len(kept):>2}/{len(jobs)}] {name}: {outcome}")
+
+    def run_all(stage: list[Job], environment: dict[str, str]) -> None:
+        # The work is done in the kernels' processes. A thread only waits on one, and cannot outlive a killed build.
+        workers = Parallel(min(cpu_count(), MAX_KERNELS), backend="threading", batch_size=1)
+        workers(delayed(run)(job, environment) for job in stage)
+        if failures:
+            raise failures[0]
+
+    with progress:
+        try:
+            sections = [job for job in jobs if job.section.name != SCORECARD]
+            run_all(sorted(sections, key=_place), {})
+            seconds = json.dumps({name: _seconds(pages[name]) for name in sorted(pages) if name != SCORECARD})
+            run_all([job for job in jobs if job.section.name == SCORECARD], {"STYLEVOTE_SECTION_SECONDS": seconds})
+        finally:
+            kernels.stop()
+    return dict(sorted(pages.items()))
+
+
+def _place(job: Job) -> int:
+    return QUOTING.index(job.section.name) if job.section.name in QUOTING else -1
+
+
+def _seconds(notebook: NotebookNode) -> float:
+    return round(notebook.metadata.papermill.duration, 1)

@@ -1,0 +1,97 @@
+"""Running notebooks through papermill, each in a kernel process of its own."""
+
+import copy
+import logging
+import os
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import papermill
+from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import AsyncKernelManager
+from nbformat import NotebookNode
+
+from stylevote.build.plan import Job
+from stylevote.console import say
+from stylevote.errors import StylevoteError
+
+# The kernels already fill the cores.
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+class Kernels:
+    """Starts kernels on this interpreter, whatever kernels the user has installed, and can stop them all."""
+
+    def __init__(self) -> None:
+        self._started: list[AsyncKernelManager] = []
+        self._stopped = False
+        logging.getLogger("papermill").setLevel(logging.CRITICAL)  # `run` reports failures itself
+
+    def run(self, job: Job, environment: dict[str, str]) -> NotebookNode:
+        """The executed notebook. The kernel keeps our working directory, so relative paths mean what was typed."""
+        name = job.section.name
+        with tempfile.TemporaryDirectory() as scratch:
+            try:
+                notebook = papermill.execute_notebook(
+                    copy.deepcopy(job.section.notebook),
+                    None,
+                    job.passed,
+                    kernel_name="python3",
+                    language="python",
+                    progress_bar=False,
+                    start_timeout=300,
+                    kernel_manager_class=self._manager(Path(scratch), environment),
+                    on_cell_start=self._check_running,
+                )
+            except papermill.PapermillExecutionError as error:
+                cell = error.source.strip().partition("\n")[0]
+                cause = " ".join(f"{error.ename}: {error.evalue}".split())
+                raise StylevoteError(f"{name} failed in cell {error.exec_count} (`{cell}`): {cause}") from None
+            except RuntimeError as error:
+                raise StylevoteError(f"{name} failed, perhaps for lack of memory: {error}") from None
+        return _without_local_paths(name, notebook)
+
+    def stop(self) -> None:
+        self._stopped = True
+        for manager in self._started:
+            if process := getattr(manager.provisioner, "process", None):
+                process.kill()
+
+    def _check_running(self, **_: Any) -> None:
+        if self._stopped:
+            raise StylevoteError("The build was stopped.")
+
+    def _manager(self, scratch: Path, environment: dict[str, str]) -> type[AsyncKernelManager]:
+        self._check_running()
+        started = self._started
+        spec = KernelSpec(argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"])
+        # An empty IPython profile keeps the user's start-up scripts and plot settings out of the book.
+        variables = os.environ | _ONE_THREAD | environment | {"IPYTHONDIR": str(scratch)}
+        # Kernels that start together can pick the same TCP port; socket files cannot collide, and are private.
+        sockets = {"transport": "ipc", "ip": str(scratch / "k")} if os.name == "posix" else {}
+
+        class Manager(AsyncKernelManager):
+            kernel_spec = spec
+
+            def __init__(self, **settings: Any) -> None:
+                super().__init__(**settings, **sockets, connection_file=str(scratch / "kernel.json"))
+                started.append(self)
+
+            async def start_kernel(self, **settings: Any) -> None:
+                await super().start_kernel(**settings, env=variables)
+
+        return Manager
+
+
+def _without_local_paths(name: str, notebook: NotebookNode) -> NotebookNode:
+    """Warnings name files of this machine, so they go to the terminal and not into the book."""
+    del notebook.metadata.papermill["input_path"], notebook.metadata.papermill["output_path"]
+    for cell in notebook.cells:
+        for output in [output for output in cell.get("outputs", ()) if output.get("name") == "stderr"]:
+            cell.outputs.remove(output)
+            say(f"{name}: {' '.join(output.text.split())}")
+    return notebook

@@ -1,0 +1,35 @@
+"""The book's sources: where they are, and copying them."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from stylevote.errors import OutputError
+from stylevote.resources import ROOT
+
+PARTS = ("_config.yml", "_toc.yml", "book", "notebooks")
+
+
+def find_manuscript() -> Path:
+    """The current folder if it holds this book's sources, else those that came with the package."""
+    here = Path.cwd()
+    # The front page tells this book from any other Jupyter Book, whose notebooks are not ours to run.
+    return here if (here / "_toc.yml").is_file() and any(here.glob("notebooks/00_overview.*")) else ROOT
+
+
+def files_in(root: Path, *parts: str) -> Iterator[Path]:
+    """The files of these parts, relative to `root`, without what Python, Jupyter and editors leave behind."""
+    for part in parts:
+        for path in [root / part, *sorted((root / part).rglob("*"))]:
+            relative = path.relative_to(root)
+            if path.is_file() and not any(name.startswith((".", "__pycache__")) for name in relative.parts):
+                yield relative
+
+
+def copy_manuscript(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise OutputError(f"Will not write into {folder}: it is not a new or empty folder.")
+    # Oldest first, so that the half of a pair that was edited last still is.
+    for file in sorted(files_in(ROOT, *PARTS), key=lambda file: (ROOT / file).stat().st_mtime_ns):
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(ROOT / file, folder / file)

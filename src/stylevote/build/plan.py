@@ -1,0 +1,84 @@
+"""What a build has to run: each section's parameters, and a key that changes when its page could."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import distributions
+from pathlib import Path
+from typing import Any
+
+from stylevote.build.manuscript import files_in
+from stylevote.build.sections import Section, content
+from stylevote.cache import digest, file_digest
+from stylevote.errors import InputError, ParameterError
+from stylevote.parameters import READING, Parameters
+from stylevote.resources import DATA, PACKAGE
+from stylevote.sources import fingerprint
+
+
+@dataclass(frozen=True)
+class Job:
+    section: Section
+    parameters: Parameters  # as the notebook will see them
+    passed: dict[str, Any]  # those that override its `parameters` cell
+    key: str
+
+
+def refuse_unread(parameters: Parameters, sections: list[Section]) -> None:
+    if parameters.results:
+        raise ParameterError("Parameter results is for one notebook under papermill; `build` writes DIR/results.csv.")
+    read = {name for section in sections for name in section.declared}
+    if unread := sorted(parameters.model_fields_set - read):
+        names = ", ".join(section.name for section in sections)
+        raise ParameterError(f"Parameter {', '.join(unread)} is not read by the sections to run ({names}).")
+
+
+def plan(sections: list[Section], parameters: Parameters) -> dict[str, Job]:
+    """A job for each section. A value edited in a `parameters` cell stands, unless the command sets it too."""
+    # A book has one source, whichever was last tried in a notebook.
+    given = parameters.model_dump(mode="json", include=parameters.model_fields_set | {"source"})
+    inputs: dict[str, str] = {}
+    jobs = {}
+    for section in sections:
+        passed = {name: given[name] for name, value in section.declared.items() if given.get(name, value) != value}
+        try:
+            seen = Parameters.parse(section.declared | passed)
+        except ParameterError as error:
+            raise ParameterError(f"In {section.name}: {error}") from None
+        reading = reading_of(seen).model_dump_json()
+        if reading not in inputs:
+            inputs[reading] = fingerprint(reading_of(seen))
+        source = [content(section.notebook), section.notebook.metadata.get("mystnb")]
+        key = digest([section.name, source, passed, inputs[reading], _benchmarks_key(seen), _program_key()])
+        jobs[section.name] = Job(section, seen, passed, key)
+    return jobs
+
+
+def reading_of(parameters: Parameters) -> Parameters:
+    """Only the parameters that shape the battle table."""
+    return Parameters.parse({name: value for name, value in parameters.changed().items() if name in READING})
+
+
+def book_key(manuscript: Path, page_keys: dict[str, str]) -> str:
+    return digest([page_keys, _tree_key(manuscript, ["_config.yml", "_toc.yml", "book"])])
+
+
+def _benchmarks_key(parameters: Parameters) -> str | None:
+    if parameters.benchmarks is None:
+        return None
+    path = Path(parameters.benchmarks).expanduser()
+    if not path.exists():
+        raise InputError(f"The benchmarks table {parameters.benchmarks} does not exist.")
+    return _tree_key(path, ["."]) if path.is_dir() else file_digest(path)
+
+
+@cache
+def _program_key() -> str:
+    """The package, its data and every installed library, since a page can depend on any of them."""
+    parts = sorted(path.name for path in PACKAGE.iterdir() if path.name != "bundled")
+    libraries = sorted({f"{library.name} {library.version}" for library in distributions()})
+    return digest([_tree_key(PACKAGE, parts), _tree_key(DATA, ["."]), libraries])
+
+
+def _tree_key(root: Path, parts: Iterable[str]) -> str:
+    return digest({file.as_posix(): file_digest(root / file) for file in files_in(root, *parts)})

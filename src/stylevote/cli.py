@@ -1,0 +1,145 @@
+"""The `stylevote` command. Each command imports its own work, so that `--help` answers at once."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from stylevote.console import printable, say
+from stylevote.errors import ParameterError, StylevoteError
+
+if TYPE_CHECKING:
+    from stylevote.parameters import Parameters
+
+Pairs = tuple[tuple[str, str], ...]
+PATH = click.Path(path_type=Path)
+
+
+def takes_parameters(command: Callable[..., None]) -> Callable[..., None]:
+    typed = click.option("-p", "pairs", nargs=2, multiple=True, metavar="NAME VALUE", help="Set a parameter.")
+    saved = click.option("--params", type=PATH, metavar="FILE.yml", help="Read parameters from a file; -p wins.")
+    return typed(saved(command))
+
+
+def _read_parameter_file(path: Path) -> dict[str, Any]:
+    import yaml
+
+    try:
+        # Every scalar stays text, as under -p: YAML would read the language `no` as false and the label `01` as 1.
+        values = yaml.load(path.read_bytes(), yaml.BaseLoader) or {}
+    except yaml.YAMLError as error:
+        raise ParameterError(f"{path} is not YAML: {' '.join(str(error).split())}") from None
+    if not isinstance(values, dict):
+        raise ParameterError(f"{path} must hold lines of the form `name: value`.")
+    return {name: value for name, value in values.items() if value not in ("", "~", "null")}
+
+
+def _parameters(source: str | None, pairs: Pairs, file: Path | None) -> "Parameters":
+    from stylevote.parameters import Parameters
+
+    typed: dict[str, str] = {}
+    for name, value in pairs if source is None else (("source", source), *pairs):
+        if typed.setdefault(name, value) != value:
+            raise ParameterError(f"Parameter {name} is given twice, as {typed[name]!r} and as {value!r}.")
+    return Parameters.parse((_read_parameter_file(file) if file else {}) | typed)
+
+
+def _refuse_unread(parameters: "Parameters", command: str, read: tuple[str, ...]) -> None:
+    if unread := sorted(parameters.model_fields_set - set(read)):
+        raise ParameterError(f"`{command}` does not read {', '.join(unread)}. It reads {', '.join(read)}.")
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="stylevote")
+def stylevote() -> None:
+    """How formatting, length and vocabulary go with winning in an LLM arena.
+
+    A SOURCE is demo (simulated), paper, comparia, a file, a folder or an hf:// address.
+    """
+
+
+@stylevote.command()
+@click.option("--source", metavar="SOURCE", help="The votes to study.  [default: demo]")
+@click.option("--out", type=PATH, metavar="DIR", help="Where to write.  [default: _build/<source name>]")
+@click.option("--only", multiple=True, metavar="SECTION", help="Run this section: a name, a number or part of a name.")
+@takes_parameters
+def build(source: str | None, out: Path | None, only: tuple[str, ...], pairs: Pairs, params: Path | None) -> None:
+    """Run the notebooks, make the book, and print the page to open."""
+    parameters = _parameters(source, pairs, params)
+    from stylevote.build.book import build_book
+
+    print(build_book(parameters, out, only))
+
+
+@stylevote.command()
+@click.argument("source")
+@click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="table", show_default=True)
+@takes_parameters
+def rank(source: str, form: str, pairs: Pairs, params: Path | None) -> None:
+    """Rank the models, raw and adjusted for style."""
+    from stylevote.parameters import FITTING, READING
+
+    parameters = _parameters(source, pairs, params)
+    _refuse_unread(parameters, "rank", (*READING, *FITTING, "controls", "recipe"))
+    from stylevote.analyses.arena import Arena
+    from stylevote.analyses.leaderboard import leaderboard
+    from stylevote.report import terminal
+
+    arena = Arena.open(parameters)
+    board = leaderboard(arena, parameters.controls, parameters.recipe)
+    text = terminal.FORMATS[form](board, arena.provenance)
+    if sys.stdout.isatty():
+        text = "".join(f"{printable(line)}\n" for line in text.replace("\r\n", "\n").rstrip("\n").split("\n"))
+    sys.stdout.write(text)
+    sys.stdout.flush()
+    for sentence in terminal.account(board, arena.provenance):
+        say(sentence)
+
+
+@stylevote.command()
+@click.argument("source")
+@click.option("--out", type=PATH, metavar="FILE.parquet", required=True, help="Where to write.")
+@takes_parameters
+def prepare(source: str, out: Path, pairs: Pairs, params: Path | None) -> None:
+    """Write the battle table: votes and measures, with no text."""
+    from stylevote import sources
+    from stylevote.parameters import READING
+
+    parameters = _parameters(source, pairs, params)
+    _refuse_unread(parameters, "prepare", READING)
+    sources.prepare(parameters, out)
+    print(out)
+
+
+@stylevote.command()
+@click.option("--out", type=PATH, metavar="FILE.parquet", required=True, help="Where to write.")
+@takes_parameters
+def simulate(out: Path, pairs: Pairs, params: Path | None) -> None:
+    """Write the demo's simulated conversations, a row per turn."""
+    from stylevote import sources
+
+    parameters = _parameters(None, pairs, params)
+    _refuse_unread(parameters, "simulate", ("seed", "demo_battles"))
+    sources.simulate(parameters, out)
+    print(out)
+
+
+@stylevote.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+def init(folder: Path) -> None:
+    """Copy the book's sources into a new or empty folder, to edit."""
+    from stylevote.build.manuscript import copy_manuscript
+
+    copy_manuscript(folder)
+    say(f"Copied the book's sources. Edit them, then run `stylevote build` in {folder}.")
+    print(folder)
+
+
+def main() -> None:
+    try:
+        stylevote(prog_name="stylevote")
+    except (StylevoteError, OSError) as error:
+        say(f"Error: {error}")
+        sys.exit(1)

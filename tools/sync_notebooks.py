@@ -1,0 +1,24 @@
+"""Write both halves of each notebook from the one edited last, with no outputs: `make sync`."""
+
+import jupytext
+from jupytext.config import load_jupytext_config
+
+from stylevote.build.manuscript import find_manuscript
+from stylevote.build.sections import read_sections
+
+KERNEL = {"display_name": "Python (stylevote)", "language": "python", "name": "stylevote"}
+
+manuscript = find_manuscript()
+for section in read_sections(manuscript):
+    notebook = section.notebook
+    notebook.metadata.kernelspec = KERNEL
+    for traces in ("jupytext", "language_info"):
+        notebook.metadata.pop(traces, None)
+    for position, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{position}"  # random ids would change every line of the file's history
+        if cell.cell_type == "code":
+            cell.outputs, cell.execution_count = [], None
+    # The script goes last: JupyterLab refuses to open a pair whose .ipynb is the newer by much.
+    for suffix, form in ((".ipynb", "ipynb"), (".py", "py:percent")):
+        path = manuscript / "notebooks" / f"{section.name}{suffix}"
+        jupytext.write(notebook, path, fmt=form, config=load_jupytext_config(str(path)))
