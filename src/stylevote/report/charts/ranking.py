@@ -54,11 +54,12 @@ def interactive(frame: pd.DataFrame) -> dict[str, Any]:
         base.mark_bar(opacity=0.001, x=0, x2="width").encode(tooltip=hints),
         data=alt.InlineData(values=rows.astype(object).where(rows.notna(), None).to_dict("records")),
     )
+    height = 80 + 15 * int(rows["view"].value_counts().max())
     ink = {"labelColor": "currentColor", "titleColor": "currentColor", "labelFontSize": 12, "titleFontSize": 12}
     return (
         chart.add_params(view)
         .transform_filter(alt.datum.view == view)
-        .properties(width="container", height=alt.Step(19), autosize=alt.AutoSizeParams(type="fit-x", resize=True))
+        .properties(width="container", height=height, autosize=alt.AutoSizeParams(type="fit-x", resize=True))
         .configure(background="transparent", font="system-ui, sans-serif")
         .configure_axis(**ink, titleFontWeight="normal", gridColor=style.GREY, gridOpacity=0.25)
         .configure_view(stroke=None)

@@ -35,7 +35,7 @@ def intervals(frame: pd.DataFrame, xlabel: str, *, reference: float | None = 0.0
     shared = frame["row"].nunique() <= 1.5 * max(part["row"].nunique() for part in panels.values())
     columns = style.columns_for(len(panels)) if shared else 1
     rows = [(frame if shared else part).drop_duplicates("row") for part in panels.values()]
-    labels = [[style.wrap(label, 30 if columns == 1 else 22) for label in part["label"]] for part in rows]
+    labels = [[style.wrap(label, 30 if columns == 1 else 25) for label in part["label"]] for part in rows]
 
     markers = style.assign(frame["series"], style.MARKERS)
     hue = "group" if (frame["group"] != "").any() else "series"
@@ -50,6 +50,8 @@ def intervals(frame: pd.DataFrame, xlabel: str, *, reference: float | None = 0.0
     offsets = {name: (place - (len(markers) - 1) / 2) * _DODGE for place, name in enumerate(markers)}
     for ax, (title, part), own, names, height in zip(axes, panels.items(), rows, labels, heights, strict=True):
         centres = dict(zip(own["row"], _label_rows(ax, names, height), strict=True))
+        if len(markers) > 1:
+            _shade_rows(ax, height)
         placed = part.assign(y=part["row"].map(centres) + part["series"].map(offsets))
         for (series, tint, muted), marks in placed.groupby(["series", hue, "muted"], sort=False):
             # A muted mark keeps its colour where the colour says something.
@@ -91,6 +93,13 @@ def _label_rows(ax: Axes, labels: list[str], heights: np.ndarray) -> np.ndarray:
     ax.grid(axis="y", linestyle=":")
     ax.tick_params(labeltop=len(labels) >= _TALL)
     return centres
+
+
+def _shade_rows(ax: Axes, heights: np.ndarray) -> None:
+    """Band every other row, to show which marks belong together."""
+    ax.grid(False, axis="y")
+    for bottom, height in zip(heights.cumsum()[::2], heights[::2], strict=True):
+        ax.axhspan(bottom - height, bottom, color=style.FAINT, alpha=0.4, linewidth=0, zorder=0)
 
 
 def _limits(frame: pd.DataFrame, guides: list[float | None]) -> tuple[float, float]:

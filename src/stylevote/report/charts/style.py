@@ -67,8 +67,9 @@ def canvas(height: float, panels: int = 1, columns: int = 1, **grid: Any) -> tup
     """A figure of the book's width, and its panels in reading order."""
     from matplotlib.figure import Figure
 
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    figure = Figure(figsize=(WIDTH, height))
     axes = list(figure.subplots(-(-panels // columns), columns, squeeze=False, **grid).flat)
+    figure.set_layout_engine("constrained", wspace=0.05)
     for spare in range(panels, len(axes)):
         axes[spare].remove()
         axes[spare - columns].tick_params(labelbottom=True)

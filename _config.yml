@@ -1,0 +1,62 @@
+# Jupyter Book's settings. `stylevote build` runs the notebooks, lays them out, and then calls Jupyter Book.
+title: What wins a vote?
+author: ""
+copyright: ""
+
+execute:
+  execute_notebooks: "off"
+  stderr_output: remove
+
+parse:
+  # No linkify or substitution: they would act on models' names.
+  myst_enable_extensions: [colon_fence, deflist, dollarmath, smartquotes]
+
+html:
+  use_multitoc_numbering: false
+
+latex:
+  use_jupyterbook_latex: false
+
+bibtex_bibfiles: [book/references.bib]
+
+sphinx:
+  config:
+    # In full, to leave out the extensions that load scripts from other hosts.
+    extensions:
+      - jupyter_book
+      - myst_nb
+      - sphinx.ext.autodoc
+      - sphinx_book_theme
+      - sphinx_comments # idle, but Jupyter Book sets its options
+      - sphinx_copybutton
+      - sphinx_design
+      - sphinx_external_toc
+      - sphinxcontrib.bibtex
+      - stylevote.build.sphinx_extension
+    language: en
+    smartquotes: false # MyST's own spares the marks that are escaped
+    myst_heading_anchors: 3
+    nb_code_prompt_show: Code
+    nb_code_prompt_hide: Code
+    numfig_format: { figure: Figure %s, table: Table %s, code-block: Listing %s, section: Section %s }
+    bibtex_default_style: plain
+    bibtex_reference_style: author_year
+    bibtex_cite_id: "{key}"
+    mathjax3_config:
+      options: { enableMenu: false } # the menu fetches other renderers
+    html_static_path: [book/static]
+    html_css_files: [book.css, exhibits.css]
+    html_js_files: [[exhibits.js, { defer: defer }]]
+    html_favicon: book/static/icon.svg
+    html_show_search_summary: false # summaries are fetched, which file:// forbids
+    html_use_index: false
+    html_context: { default_mode: auto }
+    html_theme_options:
+      home_page_in_toc: true
+      navbar_persistent: []
+      use_fullscreen_button: false
+      search_bar_text: Search this book
+      footer_content_items: [extra-footer.html]
+      extra_footer: >-
+        An independent replication of <i>What Wins a Vote?</i> by Zilinskas, Farzana and Benavent (2026),
+        made with stylevote.

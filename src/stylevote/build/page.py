@@ -1,0 +1,113 @@
+"""From an executed notebook to a page of the book: blocks become MyST, and the code is folded."""
+
+import copy
+import html
+import json
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path, PurePath
+
+from nbformat import NotebookNode, v4
+
+from stylevote.build import links
+from stylevote.errors import StylevoteError
+from stylevote.report.blocks import BLOCK_MIME, SVG_MIME
+
+_OUR_MIMES = "application/vnd.stylevote."
+_FENCE = ":" * 8
+
+
+def without_folders(notebook: NotebookNode) -> NotebookNode:
+    """A copy fit to publish: a parameter that is an absolute path keeps only its last part."""
+
+    def shorten(match: re.Match[str]) -> str:
+        path = PurePath(json.loads(match[0]))
+        return json.dumps(path.name, ensure_ascii=False) if path.is_absolute() else match[0]
+
+    notebook = copy.deepcopy(notebook)
+    notebook.metadata.pop("papermill", None)
+    for cell in notebook.cells:
+        if "injected-parameters" in cell.metadata.get("tags", ()):
+            cell.source = re.sub(r'"(?:\\.|[^"\\])*"', shorten, cell.source)
+    return notebook
+
+
+class PageWriter:
+    """Lays out one notebook, and writes the files of its tables and figures under `files`."""
+
+    def __init__(self, page: str, absent: Collection[str], files: Path) -> None:
+        self.page, self.absent, self.files = page, absent, files
+        self._names: set[str] = set()
+
+    def lay_out(self, executed: NotebookNode) -> NotebookNode:
+        cells: list[NotebookNode] = []
+        for cell in (piece for whole in executed.cells for piece in self._split(whole)):
+            # Code with nothing shown in between goes under one fold.
+            if cells and _is_folded(cell) and _is_folded(cells[-1]):
+                cells[-1].source += f"\n\n{cell.source}"
+            else:
+                cells.append(cell)
+        offer = f'<a href="../_sources/{self.page}.ipynb" download>Download this page as a notebook</a>'
+        cells.append(v4.new_markdown_cell(f'<p class="notebook-download">{offer}</p>'))
+        kept = {key: executed.metadata[key] for key in ("kernelspec", "language_info") if key in executed.metadata}
+        return v4.new_notebook(cells=cells, metadata=kept)
+
+    def _split(self, cell: NotebookNode) -> Iterator[NotebookNode]:
+        """A cell for the source and one for each output. As Markdown cells, blocks can hold the page's headings."""
+        if cell.cell_type == "markdown":
+            yield v4.new_markdown_cell(self._myst(cell.source), attachments=cell.get("attachments", {}))
+        elif cell.cell_type == "code" and cell.source.strip():
+            yield v4.new_code_cell(cell.source.strip(), metadata={"tags": ["hide-input"]})
+        for output in cell.get("outputs", ()):
+            data = output.get("data", {})
+            if BLOCK_MIME in data:
+                yield v4.new_markdown_cell(self._block(data))
+            elif not any(mime.startswith(_OUR_MIMES) for mime in data):
+                yield v4.new_code_cell(outputs=[output], metadata={"tags": ["remove-input"]})
+
+    def _myst(self, markdown: str) -> str:
+        return links.for_book(markdown, self.page, self.absent)
+
+    def _block(self, data: NotebookNode) -> str:
+        block = data[BLOCK_MIME]
+        if block.kind == "text":
+            return self._myst(block.markdown)
+        if block.kind == "note":
+            return _directive("admonition", self._myst(block.title), block.tone, self._myst(block.markdown))
+        if block.name.lower() in self._names:
+            raise StylevoteError(f"{self.page} has two tables or figures named '{block.name}'. Rename one.")
+        self._names.add(block.name.lower())
+        label = links.label(self.page, block.name)
+        body = self._table(label, block) if block.kind == "table" else self._figure(label, block, data[SVG_MIME])
+        # The first line of an exhibit is its HTML, and the rest its caption.
+        content = f"{body}\n{self._myst(block.caption)}"
+        return _directive(f"{block.kind}-exhibit", label, "interactive" if "chart" in block else "", content)
+
+    def _table(self, label: str, block: NotebookNode) -> str:
+        address = self._export(f"tables/{label}.csv", block.csv)
+        return (
+            f'<div class="exhibit-scroll" tabindex="0">{block.html}</div>'
+            f'<div class="exhibit-tools"><a href="{address}" download>Download CSV</a></div>'
+        )
+
+    def _figure(self, label: str, block: NotebookNode, svg: str) -> str:
+        address = self._export(f"figures/{label}.svg", svg)
+        alt = html.escape(block.alt)
+        image = f'<a class="exhibit-still" href="{address}"><img src="{address}" alt="{alt}"></a>'
+        if "chart" not in block:
+            return image
+        chart = html.escape(json.dumps(block.chart))
+        return f'<div class="exhibit-chart" role="group" aria-label="{alt}" data-chart="{chart}"></div>{image}'
+
+    def _export(self, name: str, text: str) -> str:
+        (self.files / name).write_text(text, encoding="utf-8", newline="")
+        return f"../{name}"
+
+
+def _is_folded(cell: NotebookNode) -> bool:
+    return "hide-input" in cell.metadata.get("tags", ())
+
+
+def _directive(name: str, argument: str, css_class: str, content: str) -> str:
+    options = f":class: {css_class}\n" if css_class else ""
+    return f"{_FENCE}{{{name}}} {argument}\n{options}\n{content}\n{_FENCE}"

@@ -1,0 +1,87 @@
+"""From executed notebooks and the manual to the site, by way of Jupyter Book."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import yaml
+
+from stylevote.build import links
+from stylevote.build.manuscript import files_in
+from stylevote.build.page import PageWriter, without_folders
+from stylevote.errors import StylevoteError
+
+_EXPORTS = ("tables", "figures")
+_JUPYTER_BOOK = (sys.executable, "-P", "-c", "from jupyter_book.cli.main import main; main()")
+
+
+def render(sources: Path, executed: dict[str, Path], out: Path) -> None:
+    """Write `html/`, `tables/` and `figures/` in `out`, from the book in `sources` and its notebooks by name.
+
+    Pages of the table of contents that are not there are left out, and links to them become plain text.
+    """
+    notebooks = {f"notebooks/{name}": without_folders(nbformat.read(path, 4)) for name, path in executed.items()}
+    manual = {path.with_suffix("").as_posix() for path in files_in(sources, "book") if path.suffix == ".md"}
+    toc, absent = _contents(sources / "_toc.yml", notebooks.keys() | manual)
+    with tempfile.TemporaryDirectory() as scratch:
+        stage = Path(scratch).resolve()
+        for folder in ("notebooks", *_EXPORTS):
+            (stage / folder).mkdir()
+        for file in files_in(sources, "_config.yml", "book"):
+            (stage / file).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(sources / file, stage / file)
+        (stage / "_toc.yml").write_text(yaml.safe_dump(toc), encoding="utf-8")
+        for page in manual:
+            file = stage / f"{page}.md"
+            file.write_text(links.for_book(file.read_text("utf-8-sig"), page, absent), encoding="utf-8")
+        for page, notebook in notebooks.items():
+            nbformat.write(PageWriter(page, absent, stage).lay_out(notebook), stage / f"{page}.ipynb")
+
+        site = _run_jupyter_book(stage)
+        # Readers get the notebook that ran, not the one laid out for Sphinx.
+        for page, notebook in notebooks.items():
+            nbformat.write(notebook, site / "_sources" / f"{page}.ipynb")
+        for folder in _EXPORTS:
+            shutil.copytree(stage / folder, site / folder)
+        for made in (site, *(stage / folder for folder in _EXPORTS)):
+            shutil.copytree(made, out / made.name, dirs_exist_ok=True)
+
+
+def _contents(file: Path, present: set[str]) -> tuple[dict[str, Any], set[str]]:
+    """The table of contents cut down to the pages that are present, and the pages that it lost."""
+    try:
+        toc = yaml.safe_load(file.read_bytes())
+        listed = [toc["root"], *(chapter["file"] for part in toc["parts"] for chapter in part["chapters"])]
+    except (yaml.YAMLError, KeyError, TypeError) as error:
+        cause = " ".join(str(error).split())
+        raise StylevoteError(f"{file} needs a root, and parts whose chapters each name a file: {cause}") from None
+    toc["root"] = next(page for page in listed if page in present)
+    for part in toc["parts"]:
+        part["chapters"] = [chapter for chapter in part["chapters"] if chapter["file"] in present - {toc["root"]}]
+    toc["parts"] = [part for part in toc["parts"] if part["chapters"]]
+    return toc, set(listed) - present
+
+
+def _run_jupyter_book(stage: Path) -> Path:
+    """Build in another process, since Sphinx keeps global state, and return the site's folder."""
+    settings = ["--config", str(stage / "_config.yml"), "--toc", str(stage / "_toc.yml")]
+    done = subprocess.run(
+        [*_JUPYTER_BOOK, "build", str(stage), *settings, "-W", "-n", "--keep-going", "-q"],
+        env=os.environ | {"NO_COLOR": "1", "PYTHONUTF8": "1"},
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+    )
+    if done.returncode:
+        said = re.sub(r"\x1b\[[\d;]*m", "", done.stderr).replace(f"{stage}{os.sep}", "")
+        problems = re.findall(r"^.*(?:WARNING|ERROR|CRITICAL): .*$", said, re.MULTILINE)
+        cause = "; ".join(problems[:5]) or " ".join(said.partition("Traceback")[0].split() or said.split()[-40:])
+        more = f" (and {len(problems) - 5} more)" if len(problems) > 5 else ""
+        raise StylevoteError(f"The pages could not be rendered: {cause}{more}")
+    return stage / "_build" / "html"
