@@ -23,9 +23,10 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-# Bring the two halves of each notebook back in step.
+# Bring the two halves of each notebook, and the table of parameters, back in step.
 sync: .venv/installed-book
 	$(BIN)/python tools/sync_notebooks.py
+	$(BIN)/python tools/parameter_table.py
 
 # After a change of dependencies. Versions that still fit are kept; delete constraints.txt to take the newest.
 pins: | $(BIN)/pip

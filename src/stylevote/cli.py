@@ -79,10 +79,10 @@ def build(source: str | None, out: Path | None, only: tuple[str, ...], pairs: Pa
 @takes_parameters
 def rank(source: str, form: str, pairs: Pairs, params: Path | None) -> None:
     """Rank the models, raw and adjusted for style."""
-    from stylevote.parameters import FITTING, READING
+    from stylevote.parameters import READING
 
     parameters = _parameters(source, pairs, params)
-    _refuse_unread(parameters, "rank", (*READING, *FITTING, "controls", "recipe"))
+    _refuse_unread(parameters, "rank", (*READING, "min_battles", "cap", "cluster", "controls", "recipe"))
     from stylevote.analyses.arena import Arena
     from stylevote.analyses.leaderboard import leaderboard
     from stylevote.report import terminal
@@ -91,7 +91,7 @@ def rank(source: str, form: str, pairs: Pairs, params: Path | None) -> None:
     board = leaderboard(arena, parameters.controls, parameters.recipe)
     text = terminal.FORMATS[form](board, arena.provenance)
     if sys.stdout.isatty():
-        text = "".join(f"{printable(line)}\n" for line in text.replace("\r\n", "\n").rstrip("\n").split("\n"))
+        text = "".join(f"{printable(line)}\n" for line in text.rstrip("\n").split("\n"))
     sys.stdout.write(text)
     sys.stdout.flush()
     for sentence in terminal.account(board, arena.provenance):

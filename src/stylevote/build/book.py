@@ -11,36 +11,36 @@ from stylevote.build.manuscript import PARTS, find_manuscript
 from stylevote.build.plan import Job, book_key, plan, reading_of, refuse_unread
 from stylevote.build.sections import choose, read_sections
 from stylevote.console import say
-from stylevote.errors import InputError
 from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
+from stylevote.sources.origin import Origin
 
 
 def build_book(parameters: Parameters, out: Path | None = None, only: Sequence[str] = ()) -> Path:
     """Build the book in `out`, and return its front page. On any failure the previous book stays as it was."""
     manuscript = find_manuscript()
-    say(f"Using the book's sources in {manuscript}.")
     sections = read_sections(manuscript)
     chosen = choose(sections, only)
     refuse_unread(parameters, chosen)
     jobs = plan(sections, parameters)
     to_run = [jobs[section.name] for section in chosen]
 
-    inputs = [parameters.source, *{job.parameters.benchmarks for job in to_run}, *(manuscript / part for part in PARTS)]
+    inputs = [*(job.parameters.benchmarks for job in to_run), *(manuscript / part for part in PARTS)]
+    if Origin.of(parameters.source).files:  # `--source paper --out paper` names no input
+        inputs.append(parameters.source)
     folder = BookFolder(out or Path("_build", sources.source_name(parameters.source)), inputs)
     front_page = folder.path.resolve() / "html" / "index.html"
     if folder.holds(book_key(manuscript, _page_keys(jobs, to_run, folder))):
-        say("Nothing has changed.")
+        say(f"Using the book's sources in {manuscript}. Nothing has changed.")
         return front_page
 
     folder.refuse_unsafe()
     _load_inputs(to_run)
+    say(f"Using the book's sources in {manuscript}.")
     with folder.drafting() as draft:
         keys = _page_keys(jobs, to_run, folder)
         key = book_key(manuscript, keys)
         _write_book(manuscript, to_run, _kept_pages(keys, to_run, folder), draft)
-        if any(job.key != keys[name] for name, job in plan(chosen, parameters).items()):
-            raise InputError("An input changed while the book was being built. Build it again.")
         if dropped := sorted(Record.of(folder.path).pages.keys() - keys.keys()):
             say(f"Left out, as they were made from other parameters, data or code: {', '.join(dropped)}.")
         folder.publish(draft, key, keys)

@@ -34,6 +34,7 @@ def execute(jobs: list[Job], kept: Mapping[str, NotebookNode]) -> dict[str, Note
         def compute() -> NotebookNode:
             nonlocal outcome
             notebook = kernels.run(job, environment)
+            job.check_inputs()
             outcome = f"{_seconds(notebook):.1f} s"
             return notebook
 

@@ -91,8 +91,10 @@ class BookFolder:
         self.refuse_unsafe()
         previous = Record.of(self.path)
         files = {name: file_digest(draft / name) for name in _files(draft)}
-        for name in files.keys() - previous.files.keys():
-            refuse_overwrite(self.path / name, (), lambda _: False)
+        for new in draft.rglob("*"):
+            name = new.relative_to(draft).as_posix()
+            if name not in previous.files:
+                refuse_overwrite(self.path / name, (), _is_folder if new.is_dir() else lambda _: False)
         (draft / RECORD).write_text(json.dumps(asdict(Record(key, pages, files)), indent=1), encoding="utf-8")
         draft.rename(self._work / "ready")
         self._settle()
@@ -124,9 +126,12 @@ class BookFolder:
         shutil.rmtree(self._work / "trash", ignore_errors=True)
 
 
+def _is_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()
+
+
 def _files(folder: Path) -> list[str]:
-    paths = sorted(folder.rglob("*"))
-    return [path.relative_to(folder).as_posix() for path in paths if path.is_symlink() or not path.is_dir()]
+    return [path.relative_to(folder).as_posix() for path in sorted(folder.rglob("*")) if not _is_folder(path)]
 
 
 def _move(origin: Path, target: Path, names: Iterable[str]) -> None:

@@ -21,7 +21,13 @@ class Job:
     section: Section
     parameters: Parameters  # as the notebook will see them
     passed: dict[str, Any]  # those that override its `parameters` cell
+    inputs: str  # a key of the content of the files that it reads
     key: str
+
+    def check_inputs(self) -> None:
+        """A page made while a file was being rewritten must not be kept under the old content's key."""
+        if _inputs_key(self.parameters) != self.inputs:
+            raise InputError(f"An input changed while {self.section.name} was running. Build again.")
 
 
 def refuse_unread(parameters: Parameters, sections: list[Section]) -> None:
@@ -45,12 +51,12 @@ def plan(sections: list[Section], parameters: Parameters) -> dict[str, Job]:
             seen = Parameters.parse(section.declared | passed)
         except ParameterError as error:
             raise ParameterError(f"In {section.name}: {error}") from None
-        reading = reading_of(seen).model_dump_json()
-        if reading not in inputs:
-            inputs[reading] = fingerprint(reading_of(seen))
+        reads = seen.model_dump_json(include={*READING, "benchmarks"})
+        if reads not in inputs:
+            inputs[reads] = _inputs_key(seen)
         source = [content(section.notebook), section.notebook.metadata.get("mystnb")]
-        key = digest([section.name, source, passed, inputs[reading], _benchmarks_key(seen), _program_key()])
-        jobs[section.name] = Job(section, seen, passed, key)
+        key = digest([section.name, source, passed, inputs[reads], _program_key()])
+        jobs[section.name] = Job(section, seen, passed, inputs[reads], key)
     return jobs
 
 
@@ -63,12 +69,14 @@ def book_key(manuscript: Path, page_keys: dict[str, str]) -> str:
     return digest([page_keys, _tree_key(manuscript, ["_config.yml", "_toc.yml", "book"])])
 
 
-def _benchmarks_key(parameters: Parameters) -> str | None:
-    if parameters.benchmarks is None:
-        return None
-    path = Path(parameters.benchmarks).expanduser()
+def _inputs_key(parameters: Parameters) -> str:
+    benchmarks = parameters.benchmarks and _benchmarks_key(Path(parameters.benchmarks).expanduser())
+    return digest([fingerprint(reading_of(parameters)), benchmarks])
+
+
+def _benchmarks_key(path: Path) -> str:
     if not path.exists():
-        raise InputError(f"The benchmarks table {parameters.benchmarks} does not exist.")
+        raise InputError(f"The benchmarks table {path} does not exist.")
     return _tree_key(path, ["."]) if path.is_dir() else file_digest(path)
 
 

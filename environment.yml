@@ -1,0 +1,42 @@
+# From the top of a checkout: conda env create -f environment.yml
+name: stylevote
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - altair
+  - charset-normalizer
+  - click>=8.2
+  - datasets
+  - filelock
+  - huggingface_hub
+  - ipykernel
+  - itables
+  - joblib
+  - jupyter-book>=1,<2
+  - jupyter_client
+  - jupyterlab
+  - jupytext
+  - matplotlib-base
+  - nbformat
+  - numpy>=2
+  - pandas>=3
+  - papermill
+  - platformdirs
+  - pooch
+  - pyarrow
+  - pydantic>=2
+  - python-duckdb
+  - pyyaml
+  - rich
+  - scikit-learn
+  - scipy
+  - seaborn-base
+  - statsmodels
+  - textstat=0.7.13
+  - threadpoolctl
+  - vl-convert-python
+  - pip
+  - pip:
+      - --editable . # also brings MathJax, which conda-forge lacks in this form

@@ -1,0 +1,67 @@
+"""Tiny books, whose notebooks start in a second and whose pages need no Sphinx."""
+
+from pathlib import Path
+
+import pytest
+
+from stylevote.build.book import build_book
+from stylevote.parameters import Parameters
+
+NOTEBOOK = """# %% tags=["parameters"]
+source = "demo"
+{declared}
+
+# %%
+import json, os, sys
+from pathlib import Path
+with open("runs.log", "a") as log:
+    print("{name}", file=log)
+def report(**values):
+    rows = [dict(id=id, value=value, low=None, high=None, unit="") for id, value in values.items()]
+    display({{"application/vnd.stylevote.results+json": {{"rows": rows}}}}, raw=True)
+
+# %%
+{code}
+"""
+
+
+def plain_render(sources, executed, out):
+    (out / "html").mkdir()
+    (out / "html" / "index.html").write_text(" ".join(executed))
+
+
+class Project:
+    def __init__(self, root):
+        self.root, self.out = root, root / "_build" / "votes"
+        (root / "notebooks").mkdir()
+        (root / "_toc.yml").touch()
+        (root / "votes.csv").write_text("model_a,model_b,winner\nx,y,model_a\nx,y,model_b\n")
+        self.add("00_overview", code="report(rows=len(Path(source).read_text().split()) - 1)")
+
+    def add(self, name, declared="", code="pass"):
+        (self.root / "notebooks" / f"{name}.py").write_text(NOTEBOOK.format(name=name, declared=declared, code=code))
+
+    def build(self, *only, **parameters):
+        """Build, and return the notebooks that ran."""
+        log = Path("runs.log")
+        log.write_text("")
+        build_book(Parameters.parse({"source": "votes.csv"} | parameters), only=only)
+        return log.read_text().split()
+
+    def results(self):
+        return dict(line.split(",")[:2] for line in (self.out / "results.csv").read_text().splitlines()[1:])
+
+    def pages(self):
+        return (self.out / "html" / "index.html").read_text().split()
+
+    def snapshot(self):
+        files = (file for file in self.out.rglob("*") if file.is_file() and ".stylevote" not in file.parts)
+        return {file: file.read_bytes() for file in files}
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("STYLEVOTE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("stylevote.build.render.render", plain_render)
+    return Project(tmp_path)

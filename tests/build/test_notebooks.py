@@ -1,0 +1,62 @@
+"""The book's own notebooks, and the book that they make."""
+
+import csv
+import json
+import subprocess
+import sys
+
+import jupytext
+import pytest
+
+from stylevote.build.sections import content, read_sections
+from stylevote.parameters import READING, Parameters
+from stylevote.resources import ROOT
+
+NAMES = sorted({file.stem for file in ROOT.glob("notebooks/[0-9][0-9]_*")})
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_pair_is_in_step(name):
+    script, twin = (jupytext.read(ROOT / "notebooks" / f"{name}.{suffix}") for suffix in ("py", "ipynb"))
+    assert content(script) == content(twin), "run `make sync`"
+    assert not any(cell.get("outputs") for cell in twin.cells), "run `make sync`"
+    assert script.metadata.kernelspec.name == twin.metadata.kernelspec.name == "stylevote", "run `make sync`"
+
+
+def test_notebooks_declare_every_parameter_at_its_default():
+    sections = read_sections(ROOT)
+    for section in sections:
+        assert {*READING, "results"} <= section.declared.keys(), section.name
+        assert Parameters.parse(section.declared) == Parameters(), section.name
+    assert {name for section in sections for name in section.declared} == set(Parameters.model_fields)
+
+
+def test_the_book_is_whole_and_names_no_path_of_this_machine(built_book):
+    assert sorted(file.stem for file in built_book.glob("notebooks/*.ipynb")) == NAMES
+    assert (built_book / "html" / "index.html").is_file()
+    assert any(built_book.glob("tables/*.csv")) and any(built_book.glob("figures/*"))
+    with (built_book / "results.csv").open(encoding="utf-8") as file:
+        header, *rows = csv.reader(file)
+    assert header == ["id", "value", "low", "high", "unit"]
+    assert len({row[0] for row in rows}) == len(rows) > 100
+    local = [str(path).encode() for path in (built_book.parent, ROOT / "src", ROOT / "notebooks", f"{sys.prefix}/lib")]
+    for file in (file for file in built_book.rglob("*") if file.is_file()):
+        data = file.read_bytes()
+        assert not any(path in data for path in local), file
+
+
+def test_a_notebook_runs_under_plain_papermill_whatever_python3_is(tmp_path, installed):
+    foreign = tmp_path / "kernels" / "python3"
+    foreign.mkdir(parents=True)
+    (foreign / "kernel.json").write_text(json.dumps({"argv": ["false"], "language": "python"}))
+
+    def papermill(*pairs):
+        line = ["papermill", ROOT / "notebooks" / "04_formatting.ipynb", "out.ipynb", *" ".join(pairs).split()]
+        variables = installed() | {"JUPYTER_PATH": str(tmp_path)}
+        return subprocess.run(line, cwd=tmp_path, env=variables, capture_output=True, text=True)
+
+    done = papermill("-p demo_battles 4000", "-p n_bootstrap 40", "-p results sweep.csv")
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "sweep.csv").read_text().startswith("id,value,low,high,unit")
+    misspelt = papermill("-p n_boostrap 40")
+    assert misspelt.returncode != 0 and "n_boostrap" in misspelt.stderr.strip().splitlines()[-1]

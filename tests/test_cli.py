@@ -1,0 +1,130 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+from stylevote.cli import main
+from stylevote.console import printable
+
+LONG = "an-organisation/a-model-with-a-very-long-name-70b-instruct-2025-01-01"
+NAMES = ["[bold]x[/bold]", "\x1b[31mred", "=1+1", ":smile:", "通义千问", LONG]
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+    random = np.random.default_rng(0)
+    a, b = random.integers(len(NAMES), size=(2, 900))
+    lengths = random.integers(50, 500, size=(2, 900))
+    a_wins = random.logistic(size=900) < (a - b) / 4 + (lengths[0] - lengths[1]) / 200
+    votes = pd.DataFrame({"model_a": np.take(NAMES, a), "model_b": np.take(NAMES, b)})
+    votes = votes.assign(winner=np.where(a_wins, "a", "b"), length_a=lengths[0], length_b=lengths[1])
+    votes.loc[len(votes)] = ["unbeaten", "=1+1", "a", 100, 200]
+    votes.loc[len(votes)] = [":smile:", "=1+1", "idk", 100, 200]
+    votes.to_csv("votes.csv", index=False)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["stylevote", *arguments])
+        with pytest.raises(SystemExit) as exit:
+            main()
+        return exit.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys, stylevote.cli; print(*{'numpy', 'pydantic', 'rich', 'yaml'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("rank demo -p n_boostrap 50", "Did you mean 'n_bootstrap'"),
+        ("rank demo -p seed -1", "seed cannot be '-1'"),
+        ("rank demo -p seed 1 -p seed 2", "seed is given twice"),
+        ("rank demo -p source paper", "source is given twice"),
+        ("rank demo -p effect 10", "`rank` does not read effect"),
+        ("prepare demo --out x.parquet -p cap true", "`prepare` does not read cap"),
+        ("simulate --out x.parquet -p mattr_window 9", "`simulate` does not read mattr_window"),
+        ("rank votes.csv -p mattr_window 9", "mattr_window"),
+        ("rank absent.csv", "absent.csv"),
+        ("rank demo --params absent.yml", "absent.yml"),
+        ("rank demo --params votes.csv", "votes.csv"),
+        ("prepare votes.csv --out votes.csv", "votes.csv"),
+        ("init .", "not a new or empty folder"),
+    ],
+)
+def test_a_mistake_is_one_line_that_names_it(run, line, cause):
+    status, out, err = run(*line.split())
+    assert (status, out, err.count("\n")) == (1, "", 1)
+    assert cause in err
+
+
+def test_the_table_holds_at_80_columns_with_names_as_typed(run, monkeypatch):
+    status, out, _ = run("rank", "votes.csv")
+    assert status == 0 and "\x1b" not in out
+    assert max(map(cell_len, out.splitlines())) <= 80
+    for name in NAMES:
+        assert out.count(printable(name)) == 2  # among the ranks, and among the ratings
+    assert "unbeaten: " in out
+    monkeypatch.setenv("COLUMNS", "200")
+    assert run("rank", "votes.csv")[1].count(LONG) == 1
+
+
+def test_formats_agree_and_every_row_is_counted(run):
+    _, out, err = run("rank", "votes.csv", "--format", "json")
+    document = json.loads(out)
+    models = {row["model"]: row for row in document["models"]}
+    assert models.keys() == {*NAMES, "unbeaten"} and document["controls"] == ["length"]
+    assert models["unbeaten"]["rating_raw"] is None and models["unbeaten"]["note"]
+    assert document["battles"] + sum(document["left_out"].values()) == document["rows"] == 902
+    for reason, count in document["left_out"].items():
+        assert f"{reason}: {count}" in err
+
+    rows = list(csv.DictReader(io.StringIO(run("rank", "votes.csv", "--format", "csv")[1])))
+    assert [row["model"] for row in rows] == [name.replace("=1+1", "'=1+1") for name in models]
+    table = run("rank", "votes.csv")[1]
+    for row, model in zip(rows[:-1], models.values(), strict=False):
+        assert int(row["rank_adjusted"]) == model["rank_adjusted"]
+        assert float(row["rating_adjusted"]) == model["rating_adjusted"]
+        assert f"{model['rating_adjusted']:.0f} " in table
+
+
+def test_votes_without_features_get_a_raw_ranking(run):
+    pd.read_csv("votes.csv").iloc[:, :3].to_csv("bare.csv", index=False)
+    status, out, _ = run("rank", "bare.csv")
+    assert status == 0 and "Raw ratings only" in out and "Adjusted" not in out
+
+
+def test_a_parameter_file_keeps_text_as_typed_and_yields_to_the_line(run):
+    pd.read_csv("votes.csv").replace({"winner": {"a": "yes", "b": "no"}}).to_csv("words.csv", index=False)
+    Path("p.yml").write_text("labels: {yes: model_a, no: model_b}\ncontrols: [bold]\nmethod:\n", encoding="utf-16")
+    read = run("rank", "words.csv", "--format", "csv", "--params", "p.yml", "-p", "controls", "length")
+    assert read[:2] == run("rank", "votes.csv", "--format", "csv")[:2]
+
+
+def test_simulated_votes_stay_labelled_through_every_command(run):
+    assert run("simulate", "--out", "turns.parquet", "-p", "demo_battles", "1500")[:2] == (0, "turns.parquet\n")
+    assert run("prepare", "turns.parquet", "--out", "battles.parquet")[:2] == (0, "battles.parquet\n")
+    rank = ("rank", "battles.parquet", "-p", "min_battles", "0", "--format")
+    assert "simulated" in run(*rank, "table")[1]
+    assert json.loads(run(*rank, "json")[1])["simulated"] is True
+    assert pd.read_csv(io.StringIO(run(*rank, "csv")[1]))["simulated"].all()
+
+
+@given(st.text())
+def test_printable_text_is_one_line_with_no_escape(text):
+    shown = printable(text)
+    assert len(shown.splitlines()) <= 1 and not {"\x1b", "\x9b"} & set(shown)
+    assert shown == text or not text.isprintable()
