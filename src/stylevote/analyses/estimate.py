@@ -1,6 +1,6 @@
 """A fit reduced to what the pages show: small enough to cache."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -9,7 +9,7 @@ from stylevote.analyses.results import Result, as_odds, each
 from stylevote.model import Fit
 from stylevote.model.clusters import Clusters
 from stylevote.model.draws import Draws, summarise, with_significance
-from stylevote.model.scale import ranks
+from stylevote.model.scale import odds_change, ranks
 
 LARGE_MOVE = 10  # ranks
 
@@ -58,6 +58,11 @@ class Estimate:
     def odds(self) -> pd.DataFrame:
         """The coefficients as changes in the odds of winning, in percent."""
         return as_odds(self.coefficients)
+
+    def odds_of(self, effects: Mapping[str, float]) -> pd.Series:
+        """Log-odds for one unit of each feature, as odds changes for this fit's standard deviations."""
+        names = [name for name in self.coefficients.index if name in self.spreads]
+        return odds_change(self.spreads[names] * [effects.get(name, 0.0) for name in names])
 
     def results(self, prefix: str) -> Iterator[Result]:
         return each(prefix, self.odds, "odds_pct")

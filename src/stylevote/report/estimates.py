@@ -1,0 +1,126 @@
+"""The sentences, table columns and chart rows that every chapter makes from an estimate."""
+
+from collections.abc import Callable, Iterator
+
+import pandas as pd
+
+from stylevote.analyses.estimate import Estimate, Shift
+from stylevote.published import published
+from stylevote.report import words
+from stylevote.report.blocks import Block, Note, Table
+from stylevote.report.context import Context
+from stylevote.report.markup import escape
+
+THIN_SUPPORT = 0.9
+
+
+def basis(estimate: Estimate) -> str:
+    """For a caption: the sample."""
+    return f"{words.count(estimate.battles, 'battle')}, {words.count(len(estimate.ratings), 'model')}"
+
+
+def interval_source(estimate: Estimate) -> str:
+    """For a caption: where the intervals come from."""
+    unit = escape(estimate.clusters.unit)
+    if estimate.resamples:
+        return f"95% intervals from {words.number(estimate.resamples)} resamples of {unit}"
+    return "95% sandwich intervals" + (f", clustered on {unit}" if estimate.clusters.column else "")
+
+
+def verdicts(odds: pd.DataFrame) -> str:
+    """Markdown: which features go with winning, which with losing, and which with neither."""
+    ordered = odds.sort_values("value", key=abs, ascending=False)
+    clear = ordered["significant"].astype(bool)
+    groups = {
+        "The association with winning is positive for {}": ordered.index[clear & (ordered["value"] > 0)],
+        "It is negative for {}" if (clear & (ordered["value"] > 0)).any() else "The association is negative for {}": (
+            ordered.index[clear & (ordered["value"] < 0)]
+        ),
+        "It cannot be told from zero for {}": ordered.index[~clear],
+    }
+    if not clear.any():
+        return "No association can be told from zero."
+    return " ".join(f"{sentence.format(words.terms(found))}." for sentence, found in groups.items() if len(found))
+
+
+def cautions(estimate: Estimate) -> Iterator[Block]:
+    """What a reader must know before trusting a fit, if anything."""
+    points = [
+        f"{words.capital(words.terms([name]))}: left out, because {reason}."
+        for name, reason in estimate.left_out.items()
+        if name in estimate.spreads and "_x_" not in name
+    ]
+    points += [
+        f"With only {count} {unit}, the intervals hold for these {unit} only."
+        for unit, count in estimate.clusters.too_few.items()
+    ]
+    if estimate.counts_ties:
+        points.append("Ties count as half a win, which shrinks the odds: they are not comparable with the paper's.")
+    support = estimate.coefficients.get("support", pd.Series(dtype=float))
+    if thin := [name for name in support.index[support < THIN_SUPPORT] if name in estimate.spreads]:
+        points.append(f"For {words.terms(thin)}, the interval rests on fewer than 90% of the resamples.")
+    if points:
+        yield Note("\n".join(f"- {point}" for point in points), "Reading this fit")
+
+
+def cells(frame: pd.DataFrame, write: Callable[[float], str] = words.odds) -> pd.Series:
+    """A table column: each value with its interval."""
+    return pd.Series([words.estimate(row, write) for row in frame.itertuples()], frame.index, dtype=object)
+
+
+def starred(frame: pd.DataFrame) -> pd.Series:
+    """A narrow table column: each odds change, with a star where it is significant."""
+    marks = frame["significant"].map({True: "*"}).fillna("")
+    return pd.Series([words.odds(value) + mark for value, mark in zip(frame["value"], marks, strict=True)], frame.index)
+
+
+def paper_cells(pattern: str, names: pd.Index) -> pd.Series:
+    """A table column: the published figure whose id is `pattern` filled with each name, if there is one."""
+    ids = [pattern.format(name) for name in names]
+    found = [words.paper(key, with_interval=True) if key in published().index else None for key in ids]
+    return pd.Series(found, names, dtype=object)
+
+
+def beside(context: Context, pattern: str, names: pd.Index, estimate: Estimate | None = None) -> dict[str, pd.Series]:
+    """The column to compare with: the paper's figures on its own arena, or the planted values on the demo."""
+    if context.is_papers_arena:
+        return {"Paper": paper_cells(pattern, names)}
+    if context.planted and estimate:
+        return {"Planted": estimate.odds_of(context.planted).reindex(names).dropna().map(words.odds)}
+    return {}
+
+
+def labelled(frame: pd.DataFrame, header: str = "Feature", write: Callable[[str], str] = words.label) -> pd.DataFrame:
+    """The frame with its index as a first column of readable names."""
+    return frame.set_axis(frame.index.map(write)).rename_axis(header).reset_index()
+
+
+def chart_rows(frame: pd.DataFrame, write: Callable[[str], str] = words.label, **columns: object) -> pd.DataFrame:
+    """Estimates as `charts.intervals` takes them, hollow where they are not significant."""
+    muted = frame["significant"].eq(False) if "significant" in frame else False
+    return frame.assign(label=frame.index.map(write), muted=muted, **columns)
+
+
+def movers(changes: pd.Series, most: int = 3) -> str:
+    """Markdown: the models that fall and rise furthest, in ranks."""
+    ordered = changes.sort_index().sort_values(kind="stable")
+    ends = {"falls": ordered[ordered < 0].head(most), "rises": ordered[ordered > 0][::-1].head(most)}
+    sentences = [
+        f"The largest {kind if len(found) > 1 else kind[:-1]}: "
+        + words.listing(f"{escape(model)} ({words.signed(change)})" for model, change in found.items())
+        for kind, found in ends.items()
+        if len(found)
+    ]
+    return f"{'. '.join(sentences)}." if sentences else "No model changes rank."
+
+
+def moves_table(name: str, shift: Shift, caption: str, **more: pd.Series) -> Table:
+    """Every model's two ranks, largest move first."""
+    table = shift.table.sort_values("rank_change", key=abs, ascending=False, kind="stable")
+    shown = {
+        "Raw rank": table["rank_raw"],
+        "Adjusted rank": table["rank_adjusted"],
+        "Ranks gained": table["rank_change"],
+    }
+    frame = labelled(pd.DataFrame(shown).assign(**more), "Model", str)
+    return Table(name, frame, caption, formats={"Ranks gained": words.signed}, data=table.reset_index())
