@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 # Code and backslashed marks come first, so that nothing inside them is taken for a link.
 _MARKUP = re.compile(
-    r"(?P<ticks>`+)(?!`|\{).*?(?<!`)(?P=ticks)(?!`)|\\."
+    r"(?P<ticks>`+)(?!`).*?(?<!`)(?P=ticks)(?!`)|\\."
     r"|\$\$(?P<maths>.+?)\$\$"
     r"|\[(?P<words>(?:\\.|[^\[\]\\])*)\]\((?P<path>[^()\s#]*)(?:#(?P<fragment>[^()\s]+))?\)",
     re.DOTALL,

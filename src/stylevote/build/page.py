@@ -63,7 +63,7 @@ class PageWriter:
             if BLOCK_MIME in data:
                 yield v4.new_markdown_cell(self._block(data))
             elif not any(mime.startswith(_OUR_MIMES) for mime in data):
-                yield v4.new_code_cell(outputs=[output], metadata={"tags": ["remove-input"]})
+                yield v4.new_code_cell(cell.source, outputs=[output], metadata={"tags": ["remove-input"]})
 
     def _myst(self, markdown: str) -> str:
         return links.for_book(markdown, self.page, self.absent)

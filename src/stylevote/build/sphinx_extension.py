@@ -61,8 +61,9 @@ def _add_vega(app: Sphinx, page: str, template: str, context: dict[str, Any], do
     if not script.exists():
         import vl_convert
 
+        bundle = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
         # In a scope of its own, since its short global names clash with the theme's.
-        script.write_text(f"(function () {{\n{vl_convert.javascript_bundle()}\n}})();\n", encoding="utf-8")
+        script.write_text(f"(function () {{\n{bundle}\n}})();\n", encoding="utf-8")
     app.add_js_file(_VEGA, loading_method="defer")
 
 

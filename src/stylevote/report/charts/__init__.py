@@ -1,6 +1,6 @@
 """The book's charts, in one style. Each takes a tidy DataFrame and returns a matplotlib figure for `Figure`.
 
-Labels are plain text. matplotlib and seaborn are imported when the first chart is drawn.
+Labels are plain text. matplotlib and seaborn are imported when a chart first needs them.
 """
 
 from stylevote.report.charts.curves import lines, specification_curve

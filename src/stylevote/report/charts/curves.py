@@ -10,6 +10,7 @@ import pandas as pd
 from stylevote.report.charts import style
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _MARKED_UP_TO = 15  # points on a line
@@ -44,10 +45,7 @@ def lines(
     scale = frame["x"].infer_objects().dtype.kind
     for ax, (title, part) in zip(axes, panels.items(), strict=True):
         if logx:
-            ax.set_xscale("log")
-            ax.xaxis.set_minor_locator(ticker.NullLocator())
-            if frame["x"].max() < 200 * frame["x"].min():
-                ax.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if columns == 1 else (1, 3)))
+            _log_scale(ax, frame["x"], ticks)
         for name, curve in part.groupby("series", sort=False):
             curve = curve if scale == "O" else curve.sort_values("x")
             ax.plot(curve["x"], curve["y"], **looks[name])
@@ -69,6 +67,17 @@ def lines(
     figure.supylabel(style.wrap(ylabel, int(11 * height)), fontsize="medium", multialignment="center")
     style.legend(figure, looks)
     return figure
+
+
+def _log_scale(ax: Axes, x: pd.Series, ticks: int) -> None:
+    """A logarithmic axis, with as many round ticks to a decade as have room."""
+    from matplotlib.ticker import LogLocator, NullLocator
+
+    decades = np.ptp(np.log10(x[x > 0].astype(float)))
+    steps = next((steps for steps in ((1, 2, 5), (1, 3)) if decades * len(steps) < ticks), (1,))
+    ax.set_xscale("log")
+    ax.xaxis.set_major_locator(LogLocator(subs=steps, numticks=ticks + 2))
+    ax.xaxis.set_minor_locator(NullLocator())
 
 
 @style.styled()

@@ -54,7 +54,7 @@ def _name_points(ax: Axes, frame: pd.DataFrame, pixels_per_point: float) -> None
         if label == "":
             continue
         text = ax.text(0, 0, style.wrap(label, 26, 2), fontsize=9, ha="center", va="center")
-        half = text.get_window_extent().size / 2 + 2
+        half = np.array(text.get_window_extent().size) / 2 + 2
         centres = [
             point + np.multiply(direction, half + distance * pixels_per_point / np.hypot(*direction))
             for distance in _DISTANCES
@@ -67,6 +67,6 @@ def _name_points(ax: Axes, frame: pd.DataFrame, pixels_per_point: float) -> None
             continue
         box = min(free, key=lambda candidate: candidate.padded(3).count_contains(points))
         taken.append(box)
-        centre, start, end = ax.transData.inverted().transform([box.min + half, point, point.clip(box.min, box.max)])
+        centre, start, end = ax.transData.inverted().transform([half + box.min, point, point.clip(box.min, box.max)])
         text.set_position(centre)
         ax.plot(*zip(start, end, strict=True), color=style.GREY, linewidth=0.6, scalex=False, scaley=False)

@@ -106,8 +106,8 @@ def _limits(frame: pd.DataFrame, guides: list[float | None]) -> tuple[float, flo
     """A scale that holds every estimate, and every end that would not squeeze the rest into a line."""
     values = np.append(frame["value"], np.array(guides, float))
     values = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
-    widths = (frame["high"] - frame["low"]).to_numpy()
-    reach = 3 * max(np.ptp(values), np.median(widths[np.isfinite(widths)]) if np.isfinite(widths).any() else 0)
+    widths = frame["high"] - frame["low"]
+    reach = 3 * np.fmax(np.ptp(values), widths[np.isfinite(widths)].quantile(interpolation="lower"))
     ends = frame[["low", "high"]].to_numpy().ravel()
     shown = np.append(values, ends[(ends >= values.min() - reach) & (ends <= values.max() + reach)])
     margin = 0.07 * (np.ptp(shown) or 1)

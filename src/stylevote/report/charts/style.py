@@ -36,6 +36,7 @@ _SETTINGS = {
     **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], INK),
     **dict.fromkeys(["axes.spines.top", "axes.spines.right", "axes.spines.left", "legend.frameon"], False),
     "axes.edgecolor": GREY,
+    "lines.markeredgewidth": 1,
     "axes.titleweight": "bold",
     "grid.color": FAINT,
     "text.parse_math": False,  # a model may be called $1$
@@ -47,10 +48,10 @@ _SETTINGS = {
 @contextmanager
 def styled() -> Iterator[None]:
     """Draw in the book's style, and leave matplotlib's own settings as they were. Also a decorator."""
-    import matplotlib
-    import seaborn
+    import matplotlib.style
 
-    with matplotlib.rc_context(seaborn.axes_style("whitegrid") | _SETTINGS), warnings.catch_warnings():
+    # matplotlib's copy of seaborn's theme spares most pages the second or two that seaborn takes to import.
+    with matplotlib.style.context(["default", "seaborn-v0_8-whitegrid", _SETTINGS]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"Glyph \d+ .*missing from|Matplotlib currently does not support")
         yield
 
