@@ -155,10 +155,9 @@ def _download(name: str) -> Path:
     folder = cache_dir() / "paper" / COMMIT
     try:
         return Path(pooch.retrieve(BASE_URL + name, CHECKSUMS[name], fname=name, path=folder, progressbar=True))
-    except requests.HTTPError as error:
-        cause = f"the server answered {error.response.status_code}"
     except requests.RequestException as error:
-        cause = f"the network failed ({type(error).__name__})"
+        status = getattr(error.response, "status_code", None)
+        cause = f"the server answered {status}" if status else f"the network failed ({type(error).__name__})"
     except OSError as error:
         cause = f"cannot write in {folder} ({error.strerror})"
     except ValueError:

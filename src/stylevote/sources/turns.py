@@ -9,19 +9,21 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from stylevote.cache import cached, file_digest
+from stylevote.cache import cached
 from stylevote.errors import InputError
 from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
+from stylevote.sources.origin import checksum
 from stylevote.sources.paper import is_simulated
 from stylevote.sources.parts import in_parallel
 from stylevote.sources.turns_cut import Rules, examine, speaks
 from stylevote.sources.turns_merge import merge
+from stylevote.text.languages import HYPHENATION
 
 _REQUIRED = ("comparison_id", "turn", "choice", "model_a", "model_b", "full_conversation_a", "full_conversation_b")
 _OPTIONAL = ("timestamp", "metadata")
 PART_ROWS = 5_000  # small row groups are gathered up to this
-BATCH_ROWS = 1_000
+_BATCH_ROWS = 500
 _FRENCH_SHARE = 0.2  # a release with less French than this is another arena's
 
 
@@ -31,10 +33,11 @@ def has_layout(column_names: Iterable[str]) -> bool:
 
 def rules_for(parameters: Parameters, *, french: bool) -> Rules:
     """The parameters, with the defaults of Compar:IA or of any other arena."""
+    kept = (parameters.keep_language or ("fr" if french else "all")).strip().lower()
     return Rules(
         method=parameters.method or ("paper" if french else "corrected"),
-        keep_language=(parameters.keep_language or ("fr" if french else "all")).lower(),
-        text_language=parameters.text_language or ("fr" if french else "en"),
+        keep_language=kept,
+        text_language=parameters.text_language or (kept if kept in HYPHENATION else "fr" if french else "en"),
         mattr_window=parameters.mattr_window,
     )
 
@@ -53,27 +56,27 @@ def read(files: list[Path], parameters: Parameters) -> tuple[pd.DataFrame, Prove
     french = bool(french_rows >= _FRENCH_SHARE * rows)
     rules = rules_for(parameters, french=french)
 
-    checksums = {path: file_digest(path) for path in files}
+    checksums = {path: checksum(path) for path in files}
     jobs = [(path, checksums[path], groups, rules) for path, groups in parts]
     battles, facts = merge(pd.concat(in_parallel(_examine_part, jobs, "Reading turn rows")), rules)
     return battles, Provenance(
-        name=Path(parameters.source).name,
+        name=Path(parameters.source).absolute().name,
         kind="comparia" if french else "votes",
         simulated=simulated,
         settings=rules.settings(),
-        checksums={path.name: checksum for path, checksum in checksums.items()},
+        checksums={path.name: digest for path, digest in checksums.items()},
         **facts,
     )
 
 
-def _examine_part(path: Path, checksum: str, groups: Sequence[int], rules: Rules) -> pd.DataFrame:
+def _examine_part(path: Path, digest: str, groups: Sequence[int], rules: Rules) -> pd.DataFrame:
     def compute() -> pd.DataFrame:
         with _opened(path) as file:
             columns = [name for name in (*_REQUIRED, *_OPTIONAL) if name in file.schema_arrow.names]
-            batches = file.iter_batches(BATCH_ROWS, groups, columns, use_threads=False)
+            batches = file.iter_batches(_BATCH_ROWS, groups, columns, use_threads=False)
             return pd.concat(examine(batch, rules) for batch in batches)
 
-    return cached("turns", [checksum, groups, asdict(rules)], compute, code=("sources", "text"))
+    return cached("turns", [digest, groups, asdict(rules)], compute, code=("sources", "text"))
 
 
 def _gathered(metadata: pq.FileMetaData) -> Iterator[list[int]]:

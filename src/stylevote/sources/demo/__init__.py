@@ -98,9 +98,7 @@ def _votes(seed: int, battles: int, first: int, rows: pa.RecordBatch | None = No
         records = examine(_draft_rows(seed, battles, first) if rows is None else rows, _VOTERS_RULES)
         seen = merge(records, _VOTERS_RULES)[0].query("winner != 'tie'")
         a_wins = vote(seen, make_roster(seed, battles)["strength"], np.random.default_rng([seed, 3, first]))
-        voted = pd.MultiIndex.from_frame(records[["id", "turn"]]).get_indexer(
-            [*zip(seen["id"], seen["turns"] - 1, strict=True)]
-        )
+        voted = records["turn"] + 1 == records["id"].map(seen.set_index("id")["turns"])
         records.loc[voted, "winner"] = np.where(a_wins, "model_a", "model_b")
         return records
 

@@ -50,7 +50,7 @@ def _choices(turns: pd.DataFrame, roster: pd.DataFrame, rng: np.random.Generator
     strength = roster["strength"].to_numpy()
     a_wins = rng.random(len(turns)) < expit(strength[turns["model_a"]] - strength[turns["model_b"]])
     a_wins = np.where(turns["fate"] == "blank", turns["conversation"] % 2 == 1, a_wins)
-    earlier = (turns["turn"] < turns["vote_turn"]) & (rng.random(len(turns)) < 0.2)
+    earlier = (turns["turn"] < turns["vote_turn"]) & (turns["fate"] == "battle") & (rng.random(len(turns)) < 0.2)
     voted = ((turns["turn"] == turns["vote_turn"]) | earlier) & (turns["fate"] != "unvoted")
     chance = rng.random(len(turns))
     labels = pa.array(["idk", None, "both_good", "both_bad", "a_better", "b_better"])

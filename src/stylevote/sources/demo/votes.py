@@ -8,12 +8,12 @@ from stylevote.features import JOINT
 
 # Log-odds for one unit of A minus B. Per SD of the capped difference they are near the paper's joint estimates.
 EFFECTS = dict.fromkeys(JOINT, 0.0) | {
-    "headers": 0.013,
-    "lists": 0.0012,
-    "bold": 0.0055,
-    "emoji": 0.008,
-    "length": 0.00013,
-    "mattr": 2.5,
+    "headers": 0.015,
+    "lists": 0.001,
+    "bold": 0.0054,
+    "emoji": 0.0094,
+    "length": 0.000105,
+    "mattr": 2.4,
 }
 
 
