@@ -17,8 +17,8 @@ def as_column(texts: Texts) -> pa.Array:
         if not isinstance(texts, pa.Array | pa.ChunkedArray):
             texts = pa.array([texts] if isinstance(texts, str) else texts, from_pandas=True)
         column = texts.cast(pa.large_string()).fill_null("")
-    except (pa.ArrowException, TypeError, UnicodeError) as error:
-        raise InputError(f"Expected a column of texts: {error}") from None
+    except (pa.ArrowException, KeyError, TypeError, UnicodeError) as error:
+        raise InputError(f"Expected a column of texts, and cannot read this {type(texts).__name__}: {error}") from None
     return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
 
 

@@ -71,17 +71,18 @@ def _factors(earlier: np.ndarray, later: np.ndarray, offsets: np.ndarray, counts
     previous = np.full(offsets[-1], -1)
     previous[later] = earlier
     positions = np.flatnonzero(previous >= 0)
-    steps = zip(positions.data, previous[positions].data, strict=True)
-    # The most tokens that a stretch can hold for its ratio to be at the threshold or below, by its number of repeats.
-    percent_repeated = round(100 * (1 - MTLD_THRESHOLD))
-    longest = (np.arange(counts.max() + 1) * 100 // percent_repeated).tolist()
+    # A stretch reaches the threshold once 100 · repeats ≥ 28 · tokens. With positions scaled by 28, it has done so
+    # when it ends at or before a limit, which each repeat moves on by 100.
+    scale = round(100 * (1 - MTLD_THRESHOLD))
+    steps = zip((positions * scale).data, (previous[positions] * scale).data, strict=True)
     factors: list[float] = []
-    for (start, end), count in zip(pairwise(offsets.tolist()), counts.tolist(), strict=True):
-        whole = repeats = 0
+    for (start, end), count in zip(pairwise((offsets * scale - scale).tolist()), counts.tolist(), strict=True):
+        whole, limit = 0, start  # a stretch begins just after `start`
         for position, repeated in islice(steps, count):
-            if repeated >= start:
-                repeats += 1
-                if position - start < longest[repeats]:
-                    whole, repeats, start = whole + 1, 0, position + 1
-        factors.append(whole + (repeats and repeats / (end - start) / (1 - MTLD_THRESHOLD)))
+            if repeated > start:
+                limit += 100
+                if position <= limit:
+                    whole += 1
+                    start = limit = position
+        factors.append(whole + (limit - start) / max(end - start, 1))
     return factors

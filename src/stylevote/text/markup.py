@@ -25,7 +25,7 @@ def as_typed(texts: pa.Array) -> tuple[np.ndarray, pa.Array]:
 
 def _count_patterns(text: str) -> tuple[int, ...]:
     # A leading newline stands for "line start": `re` finds a literal far sooner than it tries `^` everywhere.
-    fences = text.count("```") + text.count("~~~")
+    fences = sum(text.count(mark * 3) for mark in "`~" if mark in text)
     return len(_HEADER.findall(text)), len(_ITEM.findall(text)), len(_BOLD.findall(text)), fences // 2
 
 

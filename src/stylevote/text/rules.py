@@ -25,14 +25,15 @@ class Rules:
 
 _WORD = r"[\p{L}\p{N}\p{Mn}\p{Mc}_--\p{Variation_Selector}]"
 _PILED_ACCENTS = regex.compile(r"\p{M}{30,}")  # no language has them, and normalising them takes quadratic time
+_ADDRESS = re.compile(r"https?://\S*[\w/]")
 _QUOTE_MARK = re.compile(r"'(?:(?<!\w')|(?!\w))")
 _STOP_INSIDE_WORD = re.compile(r"[.!?](?=\w)(?<![.!?]{2})")
 
 
 def _respell(chunks: str) -> str:
-    """One spelling for accents and apostrophes; no quotation mark in a token; no full stop in `3.5` or `a.org`."""
+    """One spelling for accents and apostrophes; no web address, no quotation mark in a token, no stop in `3.5`."""
     chunks = unicodedata.normalize("NFC", _PILED_ACCENTS.sub("", chunks)).replace("’", "'").replace("ʼ", "'")
-    return _STOP_INSIDE_WORD.sub(",", _QUOTE_MARK.sub('"', chunks))
+    return _STOP_INSIDE_WORD.sub(",", _QUOTE_MARK.sub('"', _ADDRESS.sub("", chunks)))
 
 
 RULES = {
