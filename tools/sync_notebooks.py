@@ -3,13 +3,12 @@
 import jupytext
 from jupytext.config import load_jupytext_config
 
-from stylevote.build.manuscript import find_manuscript
 from stylevote.build.sections import read_sections
+from stylevote.resources import ROOT
 
 KERNEL = {"display_name": "Python (stylevote)", "language": "python", "name": "stylevote"}
 
-manuscript = find_manuscript()
-for section in read_sections(manuscript):
+for section in read_sections(ROOT):
     notebook = section.notebook
     notebook.metadata.kernelspec = KERNEL
     for traces in ("jupytext", "language_info"):
@@ -20,5 +19,5 @@ for section in read_sections(manuscript):
             cell.outputs, cell.execution_count = [], None
     # The script goes last: JupyterLab refuses to open a pair whose .ipynb is the newer by much.
     for suffix, form in ((".ipynb", "ipynb"), (".py", "py:percent")):
-        path = manuscript / "notebooks" / f"{section.name}{suffix}"
+        path = ROOT / "notebooks" / f"{section.name}{suffix}"
         jupytext.write(notebook, path, fmt=form, config=load_jupytext_config(str(path)))

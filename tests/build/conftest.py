@@ -1,11 +1,13 @@
 """Tiny books, whose notebooks start in a second and whose pages need no Sphinx."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 
 from stylevote.build.book import build_book
 from stylevote.parameters import Parameters
+from stylevote.resources import ROOT
 
 NOTEBOOK = """# %% tags=["parameters"]
 source = "demo"
@@ -34,7 +36,7 @@ class Project:
     def __init__(self, root):
         self.root, self.out = root, root / "_build" / "votes"
         (root / "notebooks").mkdir()
-        (root / "_toc.yml").touch()
+        shutil.copy(ROOT / "_config.yml", root)
         (root / "votes.csv").write_text("model_a,model_b,winner\nx,y,model_a\nx,y,model_b\n")
         self.add("00_overview", code="report(rows=len(Path(source).read_text().split()) - 1)")
 

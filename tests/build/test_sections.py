@@ -8,8 +8,9 @@ from nbformat import v4
 from stylevote import StylevoteError
 from stylevote.build.manuscript import PARTS, copy_manuscript, files_in, find_manuscript
 from stylevote.build.plan import plan
-from stylevote.build.results import MIME, gather
+from stylevote.build.results import gather
 from stylevote.build.sections import choose, read_sections
+from stylevote.notebook import RESULTS_MIME
 from stylevote.parameters import Parameters
 from stylevote.resources import ROOT
 
@@ -57,7 +58,7 @@ def test_the_key_follows_the_benchmarks_content_for_those_who_read_it(project):
 
 def test_init_copies_the_sources_and_build_finds_them(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("_toc.yml").touch()  # some other Jupyter Book
+    Path("_config.yml").write_text("title: Some other book")
     assert find_manuscript() == ROOT
     with pytest.raises(StylevoteError, match="not a new or empty folder"):
         copy_manuscript(tmp_path)
@@ -69,7 +70,8 @@ def test_init_copies_the_sources_and_build_finds_them(tmp_path, monkeypatch):
 
 def page(value, low=None, high=None):
     rows = [{"id": "bold", "value": value, "low": low, "high": high, "unit": "%"}]
-    return v4.new_notebook(cells=[v4.new_code_cell(outputs=[v4.new_output("display_data", {MIME: {"rows": rows}})])])
+    output = v4.new_output("display_data", {RESULTS_MIME: {"rows": rows}})
+    return v4.new_notebook(cells=[v4.new_code_cell(outputs=[output])])
 
 
 def test_an_id_on_two_pages_appears_once_and_must_agree():

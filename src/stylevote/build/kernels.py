@@ -68,9 +68,9 @@ class Kernels:
     def _manager(self, scratch: Path, environment: dict[str, str]) -> type[AsyncKernelManager]:
         self._check_running()
         started = self._started
-        spec = KernelSpec(argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"])
         # An empty IPython profile keeps the user's start-up scripts and plot settings out of the book.
-        variables = os.environ | _ONE_THREAD | environment | {"IPYTHONDIR": str(scratch)}
+        variables = _ONE_THREAD | environment | {"IPYTHONDIR": str(scratch)}
+        spec = KernelSpec(argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"], env=variables)
         # Kernels that start together can pick the same TCP port; socket files cannot collide, and are private.
         sockets = {"transport": "ipc", "ip": str(scratch / "k")} if os.name == "posix" else {}
 
@@ -80,9 +80,6 @@ class Kernels:
             def __init__(self, **settings: Any) -> None:
                 super().__init__(**settings, **sockets, connection_file=str(scratch / "kernel.json"))
                 started.append(self)
-
-            async def start_kernel(self, **settings: Any) -> None:
-                await super().start_kernel(**settings, env=variables)
 
         return Manager
 

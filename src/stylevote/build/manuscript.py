@@ -12,9 +12,9 @@ PARTS = ("_config.yml", "_toc.yml", "book", "notebooks")
 
 def find_manuscript() -> Path:
     """The current folder if it holds this book's sources, else those that came with the package."""
-    here = Path.cwd()
-    # The front page tells this book from any other Jupyter Book, whose notebooks are not ours to run.
-    return here if (here / "_toc.yml").is_file() and any(here.glob("notebooks/00_overview.*")) else ROOT
+    settings = Path.cwd() / "_config.yml"
+    # Our Sphinx extension tells this book from any other Jupyter Book, whose notebooks are not ours to run.
+    return settings.parent if settings.is_file() and b"stylevote.build." in settings.read_bytes() else ROOT
 
 
 def files_in(root: Path, *parts: str) -> Iterator[Path]:

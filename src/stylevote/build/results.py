@@ -8,9 +8,7 @@ import pandas as pd
 from nbformat import NotebookNode
 
 from stylevote.errors import StylevoteError
-
-MIME = "application/vnd.stylevote.results+json"
-COLUMNS = ("id", "value", "low", "high", "unit")
+from stylevote.notebook import RESULT_COLUMNS, RESULTS_MIME
 
 
 def gather(pages: Mapping[str, NotebookNode]) -> pd.DataFrame:
@@ -19,17 +17,18 @@ def gather(pages: Mapping[str, NotebookNode]) -> pd.DataFrame:
     first_page: dict[str, str] = {}
     for page, notebook in pages.items():
         outputs = (output for cell in notebook.cells for output in cell.get("outputs", ()))
-        for row in (row for output in outputs for row in output.get("data", {}).get(MIME, {}).get("rows", ())):
+        bundles = (output.data[RESULTS_MIME] for output in outputs if RESULTS_MIME in output.get("data", ()))
+        for row in (row for bundle in bundles for row in bundle["rows"]):
             known = merged.setdefault(row["id"], dict(row))
             first = first_page.setdefault(row["id"], page)
-            for column in COLUMNS:
+            for column in RESULT_COLUMNS:
                 old, new = known.get(column), row.get(column)
                 if column in ("low", "high") and None in (old, new):
                     known[column] = new if old is None else old
                 elif not _agree(old, new):
                     raise StylevoteError(f"{first} and {page} disagree on {row['id']}: its {column} is {old} or {new}.")
-    rows = [[_number(row.get(column)) for column in COLUMNS] for row in merged.values()]
-    return pd.DataFrame(rows, columns=COLUMNS, dtype=object)
+    rows = [[_number(row.get(column)) for column in RESULT_COLUMNS] for row in merged.values()]
+    return pd.DataFrame(rows, columns=RESULT_COLUMNS, dtype=object)
 
 
 def _agree(old: Any, new: Any) -> bool:
