@@ -12,13 +12,14 @@ dependencies:
   - filelock
   - huggingface_hub
   - ipykernel
-  - itables
   - joblib
   - jupyter-book>=1,<2
   - jupyter_client
   - jupyterlab
   - jupytext
+  - markdown-it-py
   - matplotlib-base
+  - mdit-py-plugins
   - nbformat
   - numpy>=2
   - pandas>=3
@@ -27,8 +28,13 @@ dependencies:
   - pooch
   - pyarrow
   - pydantic>=2
+  - pyphen
+  - pyromark
+  - python-calamine
   - python-duckdb
   - pyyaml
+  - regex
+  - requests
   - rich
   - scikit-learn
   - scipy
@@ -36,7 +42,9 @@ dependencies:
   - statsmodels
   - textstat=0.7.13
   - threadpoolctl
+  - tqdm
   - vl-convert-python
   - pip
+  # The package itself, and what conda-forge lacks: sphinx-mathjax-offline and stopwordsiso.
   - pip:
-      - --editable . # also brings MathJax, which conda-forge lacks in this form
+      - --editable .
