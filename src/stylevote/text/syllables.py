@@ -6,7 +6,6 @@ finds places to hyphenate it.
 
 import gzip
 from functools import cache
-from itertools import repeat
 
 import numpy as np
 import pyarrow as pa
@@ -19,23 +18,25 @@ from stylevote.text.languages import HYPHENATION
 
 
 def count_syllables(words: pa.Array, language: str) -> np.ndarray:
-    """The syllables of each lower-case word."""
+    """The syllables of each of some distinct lower-case words."""
     counts = np.full(len(words), -1)
     if language == "en":
-        counts[:] = list(map(_pronounced().get, words.to_pylist(), repeat(-1)))
+        entries, vowels = _pronunciations()
+        places = pc.index_in(entries, words)  # this way round, a few words need only a small hash table
+        counts[places.drop_null().to_numpy()] = vowels[np.array(places.is_valid())]
     unknown = counts < 0
     counts[unknown] = _hyphenator(language).count_breaks(words.filter(unknown)) + 1
     return counts
 
 
 @cache
-def _pronounced() -> dict[str, int]:
-    """The vowels in each word's first pronunciation. An entry reads `NATURAL 1 N AE1 CH ER0 AH0 L`."""
+def _pronunciations() -> tuple[pa.Array, np.ndarray]:
+    """Words, and the vowels in their first pronunciation. An entry reads `NATURAL 1 N AE1 CH ER0 AH0 L`."""
     entries = split_lines(gzip.decompress((DATA / "cmudict" / "cmudict.gz").read_bytes()).decode())
     fields = pc.split_pattern(entries.filter(pc.match_substring(entries, " 1 ")), " 1 ")
     words, sounds = pc.ascii_lower(pc.list_element(fields, 0)), pc.list_element(fields, 1)
     vowels = np.sum([pc.count_substring(sounds, stress).to_numpy() for stress in "012"], axis=0)
-    return dict(zip(words.to_pylist(), vowels.tolist(), strict=True))
+    return words, vowels
 
 
 class Hyphenator:
