@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from matplotlib.text import Text
 
+from stylevote.errors import NotEstimable
 from stylevote.report import charts
 from stylevote.report.charts import style
 
@@ -109,6 +110,12 @@ def test_a_specification_stays_above_its_choices():
     top, grid = charts.specification_curve(frame, pd.DataFrame({"Cap": ["on", "off", "off"]}, [7, 8, 9]), "y").axes
     assert list(top.lines[0].get_ydata()) == [1, 2, 3]
     assert [list(line.get_xdata()) for line in grid.lines] == [[2], [0, 1]]
+
+
+@pytest.mark.parametrize("chart", [charts.intervals, charts.bars])
+def test_an_empty_chart_is_refused(chart):
+    with pytest.raises(NotEstimable, match="nothing to draw"):
+        chart(estimates([]), "x")
 
 
 def test_the_same_chart_is_the_same_file():

@@ -54,13 +54,17 @@ def _sort_key(value: Any, text: str) -> float | None:
 
 def _default_format(values: pd.Series) -> Format:
     """Numbers get the same decimals all down the column: none if they are whole or large."""
-    sizes = [abs(float(value)) for value in values if _is_number(value) and math.isfinite(value)]
+    numbers = [float(value) for value in values if _is_number(value) and math.isfinite(value)]
+    sizes = [abs(number) for number in numbers]
+    unsigned = numbers == sizes
     whole = all(size.is_integer() for size in sizes)
     decimals = 0 if whole or min(sizes) >= 100 else 1 if max(sizes) >= 100 else 2 if max(sizes) >= 1 else 3
 
     def write(value: Any) -> str:
         if isinstance(value, bool | np.bool_):
             return "yes" if value else "no"
+        if _is_number(value) and unsigned and 0 < value < 10**-decimals:  # a tiny p-value is not zero
+            return f"<{10**-decimals:g}"
         if _is_number(value):
             return f"{value:z,.{decimals}f}".replace("-", "−").replace("inf", "∞")
         return str(value)

@@ -45,6 +45,7 @@ def interactive(frame: pd.DataFrame) -> dict[str, Any]:
         return alt.X(f"{field}:Q", scale=scale, title=_axis_title(rated, TOP), axis=alt.Axis(tickCount=5, format="d"))
 
     hints = [alt.Tooltip(f"{name}:N") for name in ("Model", "Rank", "Rating", "95% interval")]
+    key = "○ rating in the first view   ▲▼ ranks gained or lost"
     chart = alt.layer(
         base.mark_rule(color=style.COLOURS[0], strokeWidth=2).encode(x=x("low"), x2="high:Q"),
         base.mark_point(color=style.GREY, size=45, strokeWidth=1.2).encode(x=x("start")),
@@ -52,6 +53,7 @@ def interactive(frame: pd.DataFrame) -> dict[str, Any]:
         base.mark_text(align="left", dx=6, color="currentColor", x="width").encode(text="move:N"),
         # The whole row answers the pointer, since a dot is hard to hit with a finger.
         base.mark_bar(opacity=0.001, x=0, x2="width").encode(tooltip=hints),
+        title=alt.Title(key, orient="bottom", anchor="end", color="currentColor", fontSize=11, fontWeight="normal"),
         data=alt.InlineData(values=rows.astype(object).where(rows.notna(), None).to_dict("records")),
     )
     height = 80 + 15 * int(rows["view"].value_counts().max())
@@ -69,7 +71,8 @@ def interactive(frame: pd.DataFrame) -> dict[str, Any]:
 
 def _rated(frame: pd.DataFrame) -> pd.DataFrame:
     """The rows with a rating, view by view, best first."""
-    rated = frame.dropna(subset=["rating", "rank"]).astype(dict.fromkeys(["rating", "low", "high", "rank"], float))
+    rated = style.complete(frame.dropna(subset=["rating", "rank"]))
+    rated = rated.astype(dict.fromkeys(["rating", "low", "high", "rank"], float))
     return pd.concat(part.sort_values("rank") for _, part in rated.groupby("view", sort=False))
 
 

@@ -72,6 +72,7 @@ def intervals(frame: pd.DataFrame, xlabel: str, *, reference: float | None = 0.0
 @style.styled()
 def bars(frame: pd.DataFrame, xlabel: str) -> Figure:
     """A horizontal bar for each `label`, as long as its `value`, in the order given."""
+    frame = style.complete(frame)
     labels = [style.wrap(label, 30) for label in frame["label"]]
     heights = _heights(labels)
     figure, (ax,) = style.canvas(heights.sum() + 0.8)

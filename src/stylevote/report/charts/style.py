@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from stylevote.errors import NotEstimable
 from stylevote.report.markup import one_line
 
 if TYPE_CHECKING:
@@ -83,7 +84,9 @@ def columns_for(panels: int) -> int:
 
 
 def complete(frame: pd.DataFrame, **defaults: object) -> pd.DataFrame:
-    """`frame` with a default wherever an optional column, or a value in one, is absent."""
+    """`frame` with a default wherever an optional column, or a value in one, is absent. It must have rows."""
+    if frame.empty:
+        raise NotEstimable("There is nothing to draw.")
     filled = frame.reset_index(drop=True)
     for name, default in defaults.items():
         given = filled[name].astype(object) if name in filled else pd.Series(default, filled.index, object)
