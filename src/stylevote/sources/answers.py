@@ -25,12 +25,15 @@ class Messages:
     def visible(self, method: Method) -> pa.Array:
         return visible_answers(self.texts, self.owners, self.rows, method)
 
-    def counts(self) -> np.ndarray:
+    def turns(self) -> dict[str, np.ndarray]:
+        return {"turns": np.where(self._counts() > 0, self._counts(), np.nan)} if self.listed else {}
+
+    def _counts(self) -> np.ndarray:
         return np.bincount(self.owners, minlength=self.rows)
 
     def opening(self) -> pa.Array:
         first = np.searchsorted(self.owners, np.arange(self.rows))
-        return self.texts.take(pa.array(first, mask=self.counts() == 0))
+        return self.texts.take(pa.array(first, mask=self._counts() == 0))
 
 
 def answers(part: Part, side: str) -> Messages:
@@ -67,7 +70,7 @@ def token_counts(part: Part) -> dict[str, pa.Array]:
 
 def _messages(part: Part, name: str, role: str) -> Messages:
     column = part[name]
-    if is_text(column) and (name.startswith("conversation") or "winner_tie" in part):
+    if is_text(column) and (name.startswith("conversation") or _has_json_turns(part)):
         column = _from_json(column, name, part)
     if not _is_list(column):
         return Messages(_as_strings(column, name), np.arange(len(column)), len(column), listed=False)
@@ -82,10 +85,17 @@ def _messages(part: Part, name: str, role: str) -> Messages:
     return Messages(_as_strings(items, name), owners, len(column), listed=True)
 
 
+def _has_json_turns(part: Part) -> bool:
+    """Kaggle's layout. Answers alone could be JSON because they were asked to be, so the prompt must be too."""
+    columns = [part[name] for name in ("prompt", "response_a") if name in part]
+    return ("prompt" in part or "winner_tie" in part) and all(
+        is_text(column) and pc.match_substring_regex(column, r'^\s*\[\s*("|null|\])').true_count > len(column) / 2
+        for column in columns
+    )
+
+
 def _from_json(column: pa.Array, name: str, part: Part) -> pa.Array:
     cells = pc.fill_null(as_text(column, name), "[]")
-    if not pc.all(pc.starts_with(cells, "["), min_count=0).as_py() and not name.startswith("conversation"):
-        return column
     try:
         lists = as_arrow(pa.array(parse_json("[" + ",".join(cells.to_pylist()) + "]")))
     except (ValueError, TypeError, RecursionError):
@@ -98,7 +108,9 @@ def _from_json(column: pa.Array, name: str, part: Part) -> pa.Array:
 def _as_strings(values: pa.Array, name: str) -> pa.Array:
     values = as_arrow(values)
     if pa.types.is_nested(values.type):
-        raise InputError(f"Column {name} must hold text, a list of texts, or a list of messages with role and content.")
+        raise InputError(
+            f"Column {name} must hold text, a list of texts, or a list of messages, in one form throughout."
+        )
     return values if is_text(values) else as_text(values, name)
 
 

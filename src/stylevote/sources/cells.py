@@ -1,6 +1,7 @@
 """Columns as people store them, read as text, as numbers or as opaque codes."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -9,21 +10,24 @@ import pyarrow.compute as pc
 
 from stylevote.errors import InputError
 
-Column = pd.Series | pa.Array | pa.ChunkedArray
+Column: TypeAlias = pd.Series | pa.Array | pa.ChunkedArray
 
 # Unicode white space, then the invisible marks that copying and pasting leaves behind.
 _PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u200e\u200f\u2060\ufeff"
+_IRREGULAR = pa.struct([("irregular", pa.null())])  # lists or records of no one shape, which every reader refuses
 _NO_VALUE = ["na", "n/a", "#n/a", "nan", "nat", "<na>", "null", "none", "\\n", "-", "–", "—"]
 _DIGITS = r"^[+-]?(([1-9]\d{{0,2}}([{group}]\d{{3}})+|\d+)([{mark}]\d*)?|[{mark}]\d+)(e[+-]?\d+)?$"
+_NUMBER = {mark: _DIGITS.format(mark=mark, group=group) for mark, group in (".,", ",.")}  # by decimal mark
 
 
 def as_arrow(values: Column) -> pa.Array:
-    """One plain Arrow array. A pandas column that mixes types becomes text."""
+    """One plain Arrow array. A pandas column that mixes plain types becomes text."""
     if isinstance(values, pd.Series):
         try:
             values = pa.array(values, from_pandas=True)
         except (pa.ArrowException, OverflowError):
-            values = pa.array(values.astype("str"), from_pandas=True)
+            nested = not {list, dict, tuple, np.ndarray}.isdisjoint(map(type, values))
+            values = pa.nulls(len(values), _IRREGULAR) if nested else pa.array(values.astype("str"), from_pandas=True)
     if pa.types.is_dictionary(values.type):
         values = values.cast(values.type.value_type)
     if pa.types.is_string(values.type) or pa.types.is_string_view(values.type) or pa.types.is_null(values.type):
@@ -58,9 +62,11 @@ def as_values(values: Column, name: str) -> pa.Array:
 
 def distinct(values: Column, name: str) -> tuple[np.ndarray, list[str]]:
     """A code for each row, and the text that each code stands for. A blank is the empty text."""
+    if isinstance(values, pd.Series) and isinstance(values.dtype, pd.CategoricalDtype):
+        codes, words = distinct(values.cat.categories.to_series(), name)
+        return np.append(codes, len(words))[values.cat.codes.to_numpy()], [*words, ""]
     encoded = pc.dictionary_encode(as_scalars(values, name), null_encoding="encode")
-    words = pc.fill_null(as_text(encoded.dictionary, name), "")
-    return encoded.indices.to_numpy(), words.to_pylist()
+    return encoded.indices.to_numpy(), pc.fill_null(as_text(encoded.dictionary, name), "").to_pylist()
 
 
 def as_scalars(values: Column, name: str) -> pa.Array:
@@ -83,11 +89,9 @@ def holds_numbers(columns: Sequence[pa.Array]) -> bool:
         return False
     if not any(map(is_text, columns)):
         return True
-    text = _digits(pa.concat_arrays([column[:10_000].cast(pa.large_string()) for column in columns]), "").drop_null()
-    return (
-        len(text) == 0
-        or pc.mean(pc.match_substring_regex(text, r"^[$€£]?[+-]?[.,]?\d[\d.,e+-]*\D{0,3}$")).as_py() > 0.5
-    )
+    sample = pa.concat_arrays([column.drop_null()[:10_000].cast(pa.large_string()) for column in columns])
+    text = _digits(sample, "").drop_null()
+    return pc.match_substring_regex(text, "|".join(_NUMBER.values())).true_count >= len(text) / 2
 
 
 def as_numbers(values: Column, name: str, *, whole: bool = False, semicolons: bool = False) -> np.ndarray:
@@ -122,7 +126,7 @@ def _digits(values: pa.Array, name: str) -> pa.Array:
 def _read_numbers(text: pa.Array, name: str, whole: bool, semicolons: bool) -> pa.Array:
     readings, misfits = {}, []
     for mark, group in (".,", ",."):
-        misfit = text.filter(pc.invert(pc.match_substring_regex(text, _DIGITS.format(mark=mark, group=group))))
+        misfit = text.filter(pc.invert(pc.match_substring_regex(text, _NUMBER[mark])))
         misfits.append(misfit)
         if len(misfit) == 0:
             readings[mark] = pc.replace_substring(pc.replace_substring(text, group, ""), mark, ".").cast(pa.float64())

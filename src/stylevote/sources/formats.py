@@ -1,5 +1,6 @@
 """Any table, in a file or in memory, as a stream of parts."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -40,6 +41,16 @@ def dataset_parts(dataset: Any, where: str, header: Header) -> Iterator[Part]:
         batch = rows[start : start + TEXT_ROWS]
         columns = {name: _named_labels(batch[theirs], dataset.features[theirs]) for name, theirs in picked.items()}
         yield Part(where, pa.table(columns), start, simulated=is_simulated(dataset.data.schema))
+
+
+def nested_columns(path: Path, where: str) -> list[str]:
+    """A quick look at the names in a Parquet or JSON file. The other formats cannot hold nested columns."""
+    if format_of(path) == "parquet":
+        with parquet(path, where) as file:
+            return file.schema_arrow.names
+    if format_of(path) != "json":
+        return []
+    return re.findall(r'"(\w+)"\s*:', saved.content(path, where, 1_000_000).decode(errors="ignore"))
 
 
 @contextmanager

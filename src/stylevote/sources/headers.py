@@ -4,16 +4,16 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from stylevote.errors import InputError, ParameterError
-from stylevote.features import JOINT, MEASURES
 from stylevote.sources.cells import quoted
-from stylevote.sources.table import OPTIONAL
+from stylevote.sources.table import OPTIONAL, OUR_FEATURES
 
 IGNORE = "ignore"
 COUNTS = ("a_wins", "b_wins", "draws")
 WINNER_FLAGS = ("winner_model_a", "winner_model_b", "winner_tie")
-KNOWN_FEATURES = tuple(dict.fromkeys((*JOINT, *MEASURES, "tokens")))
+KNOWN_FEATURES = (*OUR_FEATURES, "tokens")
 _KNOWN_PAIRS = ("response", "conversation", *KNOWN_FEATURES)
 _SIDED = re.compile(r"(.+)_[ab]")
 
@@ -49,8 +49,15 @@ class Header:
 
     def likeness(self, names: Sequence[object]) -> tuple[int, int]:
         keys = {_key(name) for name in names}
-        expected = (*self.known, *self.aliases, *self.renames, *self.renames.values())
-        return len(keys & set(map(_key, expected)) - {""}), min(len(keys - {""}), 3)
+        return len(keys & self._expected), min(len(keys - {""}), 3)
+
+    @cached_property
+    def _expected(self) -> set[str]:
+        return set(map(_key, (*self.known, *self.aliases, *self.renames, *self.renames.values()))) - {""}
+
+    @cached_property
+    def _known_by_key(self) -> dict[str, str]:
+        return {_key(name): name for name in self.known}
 
     def _translate(self, names: Sequence[object], where: str) -> list[str]:
         keys = [_key(name) for name in names]
@@ -68,7 +75,7 @@ class Header:
         """`renames` from the user's headers to ours, whichever way round each was typed."""
         oriented = {}
         for pair in self.renames.items():
-            for theirs, ours in (pair, pair[::-1]):
+            for theirs, ours in sorted((pair, pair[::-1]), key=lambda way: not self._is_ours(way[1])):
                 if _key(theirs) in keys and self._can_mean(self._our_name(ours)):
                     oriented[_key(theirs)] = ours
                     break
@@ -80,11 +87,13 @@ class Header:
         return oriented
 
     def _our_name(self, name: object) -> str:
-        key = _key(name)
-        return next((known for known in self.known if _key(known) == key), _words(name))
+        return self._known_by_key.get(_key(name)) or _words(name)
 
     def _can_mean(self, name: str) -> bool:
-        return name in self.known or name == IGNORE or bool(_SIDED.fullmatch(name))
+        return self._is_ours(name) or bool(_SIDED.fullmatch(name))
+
+    def _is_ours(self, name: str) -> bool:
+        return self._our_name(name) in (*self.known, IGNORE)
 
     def _is_read(self, name: str, ours: Sequence[str], where: str) -> bool:
         sided = _SIDED.fullmatch(name)

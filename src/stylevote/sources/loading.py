@@ -12,7 +12,7 @@ from stylevote.cache import cached
 from stylevote.errors import InputError
 from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
-from stylevote.sources import comparia, formats, hub, paper, stored, turns, votes
+from stylevote.sources import comparia, formats, hub, paper, saved, stored, turns, votes
 from stylevote.sources.headers import votes_header
 from stylevote.sources.origin import Origin, format_of
 from stylevote.sources.table import finish
@@ -77,15 +77,17 @@ def _files(origin: Origin, parameters: Parameters) -> Rows:
     for where, checksum in origin.checksums.items():
         if holders.setdefault(checksum, where) != where:
             raise InputError(f"{holders[checksum]} and {where} are the same file: its votes would count twice.")
+    folder = Path(parameters.source).expanduser()
     where, first = next(iter(origin.files.items()))
-    if format_of(first) == "parquet":
-        with formats.parquet(first, where) as file:
-            names = file.schema_arrow.names
-        if turns.has_layout(names):
-            return _turns(origin.files.values(), parameters)
-    path = Path(parameters.source).expanduser()
-    name = path.resolve().name if path.is_dir() else path.name
-    frame, provenance = votes.read(formats.file_parts(origin.files, votes_header(parameters.columns)), name, parameters)
+    name = folder.resolve().name if folder.is_dir() else where
+    header = votes_header(parameters.columns)
+    if not turns.has_layout(formats.nested_columns(first, where)):
+        frame, provenance = votes.read(formats.file_parts(origin.files, header), name, parameters)
+    elif format_of(first) == "parquet":
+        return _turns(origin.files.values(), parameters)
+    else:
+        rows = pd.concat(saved.json_rows(path, where, header)[0] for where, path in origin.files.items())
+        frame, provenance = _turns_in_memory(rows, name, parameters)
     return frame, provenance.model_copy(update={"checksums": origin.checksums})
 
 
@@ -122,6 +124,11 @@ def _turns(files: Iterable[Path], parameters: Parameters) -> Rows:
 def _turns_in_memory(data: Any, name: str, parameters: Parameters) -> Rows:
     with TemporaryDirectory() as folder:  # private, and outside the cache, since it holds text
         path = Path(folder) / "turns.parquet"
-        data.to_parquet(path)
+        try:
+            data.to_parquet(path)
+        except (OSError, ValueError, pa.ArrowException) as error:
+            raise InputError(
+                f"Cannot store the turn rows of {name} as Parquet to read them: {error.args[-1]}"
+            ) from error
         frame, provenance = _turns([path], parameters)
     return frame, provenance.model_copy(update={"name": name, "checksums": {}})

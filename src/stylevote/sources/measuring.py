@@ -39,7 +39,7 @@ def measure_sides(
 
 
 def visible_answers(messages: pa.Array, owners: np.ndarray, count: int, method: Method) -> pa.Array:
-    """The visible text of `count` sides: their assistant `messages` cleaned, the empty ones left out, joined by a newline.
+    """The visible text of `count` sides: their assistant `messages` cleaned, and those not empty joined by newlines.
 
     `owners` gives each message's side, in ascending order.
     """

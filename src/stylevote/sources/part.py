@@ -46,7 +46,7 @@ def has_answers(names: Iterable[str]) -> bool:
 def table_of(columns: Mapping[str, Column], where: str) -> pa.Table:
     try:
         return pa.table({name: as_arrow(values) for name, values in columns.items()})
-    except UnicodeError as error:
+    except UnicodeEncodeError as error:
         raise InputError(f"{where} holds text that is not valid Unicode: {error.reason}.") from None
 
 

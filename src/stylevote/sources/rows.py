@@ -14,15 +14,16 @@ from stylevote.features import Method
 from stylevote.parameters import Parameters
 from stylevote.sources import answers
 from stylevote.sources.cells import as_arrow, distinct, is_text
-from stylevote.sources.headers import COUNTS, WINNER_FLAGS
+from stylevote.sources.headers import COUNTS, KNOWN_FEATURES, WINNER_FLAGS
 from stylevote.sources.measuring import measure_sides
 from stylevote.sources.part import Part, has_answers
+from stylevote.sources.table import model_codes
 from stylevote.sources.winners import read_winners
 
 CHARACTERS = ("characters of A", "characters of B")  # named so that they can be no user's feature
 BLANK_ANSWER, OTHER_LANGUAGE = "has a blank answer", "is in another language"
 _CONSUMED = (
-    *("winner", *WINNER_FLAGS, "prompt", "language", "conv_metadata"),
+    *("model_a", "model_b", "winner", *WINNER_FLAGS, "prompt", "language", "conv_metadata"),
     *("response_a", "response_b", "conversation_a", "conversation_b"),
 )
 
@@ -50,30 +51,33 @@ class Reducer:
 
     def reduce(self, part: Part) -> pd.DataFrame:
         self._refuse_idle(part)
-        names = [name for name in part.table.column_names if name not in _CONSUMED]
+        names = [name for name in part.table.column_names if name not in _CONSUMED and not _is_record(part, name)]
         given = answers.token_counts(part) | {name: part[name] for name in names}
         columns = {name: _for_pandas(values) for name, values in given.items()}
+        players = model_codes(part["model_a"], part["model_b"])
+        columns["model_a"] = pd.Categorical.from_codes(players.first, players.names)
+        columns["model_b"] = pd.Categorical.from_codes(players.second, players.names)
         if not is_counts(part):
             columns = {name: values for name, values in columns.items() if name not in COUNTS}
-            columns["winner"] = read_winners(part, self.parameters.labels)
+            columns["winner"] = read_winners(part, players, self.parameters.labels)
         if self.keep_language != "all":
             columns[OTHER_LANGUAGE] = self._in_other_language(part)
         prompts = answers.prompts(part)
         derived = answers.prompt_columns(prompts) if prompts and not {"task", "prompt_id"} <= columns.keys() else {}
-        if prompts and prompts.listed:
-            derived["turns"] = np.where(prompts.counts() > 0, prompts.counts(), np.nan)
+        derived |= prompts.turns() if prompts else {}
         if has_answers(part.table.column_names):
             measures = self._measure(part, columns.get(OTHER_LANGUAGE))
             self.brought |= {
                 name.removesuffix("_a") for name in measures.keys() & columns.keys() if name.endswith("_a")
             }
-            derived |= measures
+            derived = measures | derived
         frame = pd.DataFrame(derived | columns, copy=False)
         return frame[~empty] if (empty := _empty_rows(part)).any() else frame
 
     def _measure(self, part: Part, unwanted: np.ndarray | None) -> dict[str, np.ndarray]:
         self.measured = True
-        sides = [answers.answers(part, side).visible(self.method) for side in "ab"]
+        messages = [answers.answers(part, side) for side in "ab"]
+        sides = [side.visible(self.method) for side in messages]
         if unwanted is not None:
             sides = [pc.if_else(unwanted, "", side) for side in sides]
         characters = [pc.utf8_length(side).to_numpy() for side in sides]
@@ -83,6 +87,7 @@ class Reducer:
         return {
             **{str(name): values.to_numpy() for name, values in measures.items()},
             **dict(zip(CHARACTERS, characters, strict=True)),
+            **messages[0].turns(),
             BLANK_ANSWER: np.minimum(*characters) == 0,
         }
 
@@ -101,6 +106,12 @@ class Reducer:
 
 def is_counts(part: Part) -> bool:
     return "winner" not in part and "a_wins" in part and "b_wins" in part
+
+
+def _is_record(part: Part, name: str) -> bool:
+    """A pair such as `metadata_a`, which is no feature."""
+    stem = name.removesuffix("_a").removesuffix("_b")
+    return stem not in (name, *KNOWN_FEATURES) and pa.types.is_nested(part.table[name].type)
 
 
 def _for_pandas(values: pa.Array) -> pd.api.extensions.ExtensionArray:

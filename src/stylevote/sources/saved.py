@@ -3,9 +3,9 @@
 import csv
 import io
 import json
+import math
 import re
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +17,10 @@ from stylevote.sources.headers import Header
 from stylevote.sources.part import Part, picked_from, table_of
 
 TITLE_ROWS = 50  # the header must be among this many first rows
-_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "utf_16_le"]  # in order of preference
+_MOST_CHAOS = 0.2  # charset-normalizer's own bound for text that reads as a language
 _LINE_BYTES = 64_000_000
+_SPACES_ONLY = re.compile(r"\n[ \t]++(?=\n|\Z)")
 # Kaggle's release holds halves of surrogate pairs, which Python accepts and UTF-8 cannot store.
 _ESCAPES = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
@@ -27,12 +29,13 @@ def read_delimited(path: Path, where: str, header: Header) -> Part:
     import duckdb
 
     text, notes = _decode(path, where)
-    lines = list(islice(io.StringIO(text[:1_000_000], newline=None), TITLE_ROWS))
+    text = _plain_lines(text)
+    lines = text.split("\n", TITLE_ROWS)[:TITLE_ROWS]
     options = [(row, mark, _split(line, mark)) for row, line in enumerate(lines) for mark in ",;\t|"]
     row, delimiter, names = options[header.find([names for *_, names in options])]
     picked = header.pick(names, where)
     # The title is blanked, not cut, so that DuckDB's line numbers stay true.
-    body = "\n" * (row + 1) + text[_end_of_lines(text, row + 1) :]
+    body = "\n" * (row + 1) + text[len("\n".join(lines[: row + 1])) + 1 :]
     try:
         with duckdb.connect() as database:
             rows = database.read_csv(
@@ -53,6 +56,11 @@ def read_delimited(path: Path, where: str, header: Header) -> Part:
 
 
 def read_json(path: Path, where: str, header: Header) -> Part:
+    frame, notes = json_rows(path, where, header)
+    return Part(where, picked_from(frame, header, where), notes=notes)
+
+
+def json_rows(path: Path, where: str, header: Header) -> tuple[pd.DataFrame, tuple[str, ...]]:
     """JSON Lines, a list of records, such a list under one key, or pandas' layouts by column and `split`."""
     text, notes = _decode(path, where)
     try:
@@ -64,7 +72,7 @@ def read_json(path: Path, where: str, header: Header) -> Part:
     frame = _json_frame(records[0] if len(records) == 1 else records, header)
     if frame is None:
         raise InputError(f"{where} holds no list of records, such as one JSON object for each row.")
-    return Part(where, picked_from(frame, header, where), notes=notes)
+    return frame, notes
 
 
 def read_workbook(path: Path, where: str, header: Header) -> Part:
@@ -95,33 +103,44 @@ def parse_json(text: str) -> Any:
     return json.loads(_ESCAPES.sub(lambda escape: escape[1] or "\ufffd", text), strict=False)
 
 
+def content(path: Path, where: str, limit: int | None = None) -> bytes:
+    try:
+        with pa.input_stream(path) as stream:  # it also unpacks .gz
+            return stream.read(limit)
+    except OSError as error:
+        raise InputError(f"Cannot read {where}: {error.strerror or error}.") from error
+
+
 def _decode(path: Path, where: str) -> tuple[str, tuple[str, ...]]:
     from charset_normalizer import from_bytes
 
-    try:
-        with pa.input_stream(path) as stream:
-            content = stream.read()
-    except OSError as error:
-        raise InputError(f"Cannot read {where}: {error.strerror or error}.") from error
-    found = from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if found is None:
+    # Valid UTF-8 is UTF-8 however odd it looks, and answers full of code and emoji do look odd.
+    matches = from_bytes(content(path, where), cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    found = min(matches, key=lambda match: ("\0" in str(match)[:20], _ENCODINGS.index(match.encoding)), default=None)
+    if found is None or (found.encoding == "cp1252" and found.chaos > _MOST_CHAOS):
         raise InputError(f"Cannot read {where}: it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
     text = str(found).removeprefix("\ufeff")
     if not text.strip():
         raise InputError(f"{where} is empty.")
-    if text.count("\n") == text.count("\r\n"):  # the whole file was converted, its answers included
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
     guessed = not found.encoding.startswith("utf")
     return text, (f"{where} is not Unicode and was read as Windows-1252.",) if guessed else ()
 
 
 def _split(line: str, delimiter: str) -> list[str]:
-    return next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True))
+    start = line[: csv.field_size_limit()].replace("\r", " ")
+    return next(csv.reader([start], delimiter=delimiter, skipinitialspace=True))
 
 
-def _end_of_lines(text: str, count: int) -> int:
-    found = re.match(rf"(?:[^\r\n]*+(?:\r\n?|\n)){{{count}}}", text)
-    return found.end() if found else len(text)
+def _plain_lines(text: str) -> str:
+    """End every row alike, as DuckDB requires, and empty the rows of spaces. Quoted cells stay as they are."""
+    if text.count("\n") in (0, text.count("\r\n")):  # the whole file was converted, its cells included
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\r" not in text and not _SPACES_ONLY.search(text):
+        return text
+    pieces = f"{text}\n".split('"')
+    outside = re.sub(r"\r+\n?", "\n", '"'.join(pieces[::2]))
+    pieces[::2] = _SPACES_ONLY.sub("\n", outside).split('"')
+    return '"'.join(pieces)
 
 
 def _fault(message: str) -> str:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from stylevote.errors import InputError
-from stylevote.features import paired_features
+from stylevote.features import DIVERSITY, JOINT, paired_features
 from stylevote.provenance import Provenance
 from stylevote.sources.cells import Column, as_numbers, as_scalars, as_text, distinct, opaque_codes, quoted
 from stylevote.sources.dates import parse_timestamps
@@ -21,7 +21,19 @@ MAX_BATTLES = 20_000_000
 MAX_NAME_CHARACTERS = 300
 
 WINNERS = ("model_a", "model_b", "tie")
+OUR_FEATURES = (*JOINT, *DIVERSITY)
 OPTIONAL = ("id", "turns", "topic", "task", "mode", "timestamp", "voter", "prompt_id", "post_vote_turns")
+
+
+class Players(NamedTuple):
+    first: np.ndarray
+    second: np.ndarray
+    names: list[str]
+
+    def named(self) -> np.ndarray:
+        """The rows where neither name is blank."""
+        filled = np.array([bool(name) for name in self.names], dtype=bool)
+        return filled[self.first] & filled[self.second]
 
 
 def finish(frame: pd.DataFrame, provenance: Provenance) -> pd.DataFrame:
@@ -31,11 +43,10 @@ def finish(frame: pd.DataFrame, provenance: Provenance) -> pd.DataFrame:
     names are trimmed, times parsed, voters and prompts replaced by opaque codes, and unknown columns left behind.
     """
     refuse_too_many_battles(len(frame))
-    first, second, names = model_codes(frame["model_a"], frame["model_b"])
-    named = np.array([bool(name) for name in names], dtype=bool)
+    first, second, names = players = model_codes(frame["model_a"], frame["model_b"])
     keep, dropped = leave_out(
         {
-            "blank model name": ~(named[first] & named[second]),
+            "blank model name": ~players.named(),
             "model against itself": first == second,
             "no vote": frame["winner"].isna().to_numpy(),
         },
@@ -45,15 +56,16 @@ def finish(frame: pd.DataFrame, provenance: Provenance) -> pd.DataFrame:
         raise InputError(_why_empty(provenance.name, dropped))
     if not keep.all():
         frame, first, second = frame[keep], first[keep], second[keep]
-    unknown = set(distinct(frame["winner"], "winner")[1]) - set(WINNERS)
-    if unknown:
+    outcomes, winners = distinct(frame["winner"], "winner")
+    if unknown := {winners[code] for code in np.flatnonzero(np.bincount(outcomes))} - set(WINNERS):
         raise InputError(f"{provenance.name} holds the winner {quoted(min(unknown))}, not one of {', '.join(WINNERS)}.")
 
-    columns = {"model_a": spelt_out(first, names), "model_b": spelt_out(second, names)}
-    columns["winner"] = frame["winner"].astype("str").array
+    columns = {"model_a": _spelt_out(first, names), "model_b": _spelt_out(second, names)}
+    columns["winner"] = _spelt_out(outcomes, winners)
     optional = {name: _optional(frame[name], name) for name in OPTIONAL if name in frame}
     columns |= {name: values for name, values in optional.items() if not pd.isna(values).all()}
-    for feature in paired_features(frame.columns):
+    features = paired_features(frame.columns)
+    for feature in [name for name in OUR_FEATURES if name in features] + sorted(set(features) - set(OUR_FEATURES)):
         columns |= {name: as_numbers(frame[name], name) for name in (f"{feature}_a", f"{feature}_b")}
     battles = pd.DataFrame({name: _owned(values) for name, values in columns.items()}, copy=False)
 
@@ -73,7 +85,7 @@ def leave_out(reasons: Mapping[str, np.ndarray], earlier: Mapping[str, int]) -> 
     return keep, {reason: count for reason, count in dropped.items() if count}
 
 
-def model_codes(model_a: Column, model_b: Column) -> tuple[np.ndarray, np.ndarray, list[str]]:
+def model_codes(model_a: Column, model_b: Column) -> Players:
     """Each side's position in the list of model names, where a blank name is the empty text."""
     positions: dict[str, int] = {}
     sides = []
@@ -92,10 +104,10 @@ def model_codes(model_a: Column, model_b: Column) -> tuple[np.ndarray, np.ndarra
             f"A model name is longer than the limit of {MAX_NAME_CHARACTERS} characters."
             " Check that model_a and model_b hold names, not answers."
         )
-    return sides[0], sides[1], names
+    return Players(sides[0], sides[1], names)
 
 
-def spelt_out(codes: np.ndarray, words: Iterable[str | None]) -> pd.api.extensions.ExtensionArray:
+def _spelt_out(codes: np.ndarray, words: list[str]) -> pd.api.extensions.ExtensionArray:
     """The text column that `codes` abbreviate."""
     return pd.array(pa.array(words, pa.large_string()).take(codes), dtype="str")
 

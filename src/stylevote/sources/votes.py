@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from stylevote.sources.dates import parse_timestamps
 from stylevote.sources.headers import COUNTS, KNOWN_FEATURES
 from stylevote.sources.part import Part
 from stylevote.sources.rows import BLANK_ANSWER, CHARACTERS, OTHER_LANGUAGE, Reducer, is_counts
-from stylevote.sources.table import WINNERS, leave_out, refuse_too_many_battles, spelt_out
+from stylevote.sources.table import WINNERS, leave_out, refuse_too_many_battles
 
 _WHOLE = (*FORMATTING, "length", "tokens")
 
@@ -39,7 +40,9 @@ def read(parts: Iterable[Part], name: str, parameters: Parameters) -> tuple[pd.D
     if reducer.brought:
         notes.append(f"The input's own {', '.join(sorted(reducer.brought))} replaced the measure of the same name.")
     unit = _choose_length(frame, notes)
-    facts = _inherited(seen) | {"length_unit": unit} if reducer.measured else {"length_unit": unit} | _inherited(seen)
+    facts = _inherited(seen)
+    if reducer.measured or "length_unit" not in facts:
+        facts["length_unit"] = unit
     if reducer.measured:
         settings = {"keep_language": reducer.keep_language, "mattr_window": parameters.mattr_window}
         facts |= {"measured_with": reducer.method, "text_language": reducer.text_language, "settings": settings}
@@ -55,16 +58,18 @@ def refuse_idle(parameters: Parameters, names: Iterable[str], because: str) -> N
 
 def _one_row_per_vote(frame: pd.DataFrame, part: Part) -> pd.DataFrame:
     names = [name for name in COUNTS if name in frame]
-    counts = np.nan_to_num(np.column_stack([as_numbers(frame[name], name, whole=True) for name in names]))
+    counts = np.column_stack([as_numbers(frame[name], name, whole=True) for name in names])
+    counts[:, 2:] = np.nan_to_num(counts[:, 2:])  # draws are optional
     wrong = np.argwhere((counts < 0) | (counts != np.floor(counts)))
     if len(wrong):
         row, column = wrong[0]
+        found = "nothing" if np.isnan(counts[row, column]) else f"{counts[row, column]:g}"
         place = part.row(int(frame.index[row]))
-        raise InputError(f"Column {names[column]} holds {counts[row, column]:g} in {place}: that is no count of votes.")
+        raise InputError(f"Column {names[column]} holds {found} in {place}. Write a whole number of votes, or 0.")
     refuse_too_many_battles(counts.sum())
     rows, outcomes = np.divmod(np.repeat(np.arange(counts.size), counts.ravel().astype(np.int64)), len(names))
     votes = frame.drop(columns=[*names, "id"], errors="ignore").iloc[rows]
-    return votes.assign(winner=spelt_out(outcomes, WINNERS))
+    return votes.assign(winner=pd.Categorical.from_codes(outcomes, WINNERS))
 
 
 def _joined(frames: list[pd.DataFrame]) -> pd.DataFrame:
@@ -88,7 +93,7 @@ def _wanted_rows(frame: pd.DataFrame, reducer: Reducer, name: str) -> tuple[pd.D
     if flagged(OTHER_LANGUAGE).all():
         found = ", ".join(quoted(language) for language, _ in reducer.languages.most_common(8))
         raise ParameterError(f"Parameter keep_language is {reducer.keep_language!r}, but {name} has only {found}.")
-    reasons = {"other language": flagged(OTHER_LANGUAGE)}
+    reasons = {"another language": flagged(OTHER_LANGUAGE)}
     if reducer.method == "paper":
         reasons["blank answer"] = flagged(BLANK_ANSWER) & frame["winner"].notna().to_numpy()
     keep, dropped = leave_out(reasons, {})
@@ -104,7 +109,7 @@ def _read_features(frame: pd.DataFrame, *, semicolons: bool) -> list[str]:
             for name in names:
                 frame[name] = as_numbers(frame[name], name, whole=feature in _WHOLE, semicolons=semicolons)
         else:
-            frame.drop(columns=names, inplace=True)
+            del frame[names[0]], frame[names[1]]
             notes.append(
                 f"{' and '.join(names)} are not numbers and were not read."
                 " If they are the answers, map them to response_a and response_b with the parameter columns."
@@ -115,8 +120,8 @@ def _read_features(frame: pd.DataFrame, *, semicolons: bool) -> list[str]:
 def _choose_length(frame: pd.DataFrame, notes: list[str]) -> str | None:
     """Set `length_a` and `length_b` in place, in one unit for every row, and return that unit."""
     lengths = ["length_a", "length_b"]
-    if "length_a" not in frame:
-        frame.rename(columns={"tokens_a": "length_a", "tokens_b": "length_b"}, inplace=True)
+    if "length_a" not in frame and "tokens_a" in frame:
+        frame["length_a"], frame["length_b"] = frame.pop("tokens_a"), frame.pop("tokens_b")
     if CHARACTERS[0] not in frame:
         return "tokens" if "length_a" in frame else None
     characters = frame[list(CHARACTERS)].to_numpy(float, na_value=np.nan)
@@ -131,7 +136,7 @@ def _choose_length(frame: pd.DataFrame, notes: list[str]) -> str | None:
     return "characters"
 
 
-def _inherited(parts: list[Part]) -> dict:
+def _inherited(parts: list[Part]) -> dict[str, Any]:
     """What stays true of battle tables after their rows were edited or joined."""
     kept = {"method", "measured_with", "length_unit", "text_language"}
     records = [part.recorded.model_dump(include=kept) if part.recorded else {} for part in parts]

@@ -11,21 +11,21 @@ from stylevote.errors import InputError, ParameterError
 from stylevote.sources.cells import as_numbers, distinct, quoted
 from stylevote.sources.headers import WINNER_FLAGS
 from stylevote.sources.part import Part
-from stylevote.sources.table import WINNERS, model_codes, spelt_out
+from stylevote.sources.table import WINNERS, Players
 
 A, B, TIE, NO_VOTE, NAME, UNKNOWN = range(6)
 _WORDS = {
     **dict.fromkeys(("model a", "modela", "a", "a better", "left"), A),
     **dict.fromkeys(("model b", "modelb", "b", "b better", "right"), B),
-    **dict.fromkeys(("tie", "draw", "both good", "both bad", "tie (bothbad)", "tie (both bad)"), TIE),
+    **dict.fromkeys(("tie", "draw", "both good", "both bad", "tie (bothbad)", "tie(bothbad)", "tie (both bad)"), TIE),
     **dict.fromkeys(("", "idk"), NO_VOTE),
 }
 _MEANINGS = _WORDS | {"no vote": NO_VOTE, "name": NAME}
 
 
-def read_winners(part: Part, labels: Mapping[str, str] | None) -> pd.api.extensions.ExtensionArray:
-    outcomes = _from_labels(part, _settled(labels or {})) if "winner" in part else _from_flags(part)
-    return spelt_out(outcomes, (*WINNERS, None))
+def read_winners(part: Part, players: Players, labels: Mapping[str, str] | None) -> pd.Categorical:
+    outcomes = _from_labels(part, players, _settled(labels or {})) if "winner" in part else _from_flags(part)
+    return pd.Categorical.from_codes(np.where(outcomes > TIE, -1, outcomes), WINNERS)
 
 
 def _plain(label: str) -> str:
@@ -43,24 +43,22 @@ def _settled(labels: Mapping[str, str]) -> dict[str, int]:
     return {_plain(label): _MEANINGS[_plain(meaning)] for label, meaning in labels.items()}
 
 
-def _from_labels(part: Part, settled: Mapping[str, int]) -> np.ndarray:
-    first, second, names = model_codes(part["model_a"], part["model_b"])
+def _from_labels(part: Part, players: Players, settled: Mapping[str, int]) -> np.ndarray:
     codes, labels = distinct(part["winner"], "winner")
     words = [_plain(label) for label in labels]
     by_word = np.array([settled.get(word, _WORDS.get(word, UNKNOWN)) for word in words], np.int8).clip(max=NAME)[codes]
     open_labels = [label if settled.get(word, NAME) == NAME else "" for label, word in zip(labels, words, strict=True)]
-    by_name = _by_name(codes, open_labels, first, second, names)
+    by_name = _by_name(codes, open_labels, players)
     outcomes = np.where(by_word == NAME, by_name, by_word)
 
-    named = np.array([bool(name) for name in names])
-    playing = named[first] & named[second] & (first != second)
+    playing = players.named() & (players.first != players.second)
     if (torn := playing & (by_name != UNKNOWN) & (by_name != outcomes)).any():
         row = int(torn.argmax())
         label = labels[codes[row]]
         raise InputError(
             f"The winner {quoted(label)} in {part.row(row)} could mean {(*WINNERS, 'no vote')[by_word[row]]} or the"
             f" model of that name. Say which with `-p labels {label}={(*WINNERS, 'idk')[by_word[row]]}` or"
-            f" `-p labels {label}=name`."
+            f" `-p labels {label}=name`, and likewise for each such label."
         )
     if (unknown := playing & (outcomes == UNKNOWN)).any():
         row = int(unknown.argmax())
@@ -68,13 +66,12 @@ def _from_labels(part: Part, settled: Mapping[str, int]) -> np.ndarray:
             f"Unknown winner {quoted(labels[codes[row]])}, first in {part.row(row)}. Write model_a, model_b, tie or"
             " the winning model's name, or map your words as in `-p labels gauche=model_a,droite=model_b`."
         )
-    return outcomes.clip(max=NO_VOTE)
+    return outcomes
 
 
-def _by_name(
-    codes: np.ndarray, labels: list[str], first: np.ndarray, second: np.ndarray, names: list[str]
-) -> np.ndarray:
+def _by_name(codes: np.ndarray, labels: list[str], players: Players) -> np.ndarray:
     """The side whose name each row's label is: as written, or else in any letter case."""
+    first, second, names = players
     sides = np.full(len(codes), UNKNOWN, np.int8)
     for spelling in (str.casefold, str):
         known = {spelling(name): code for code, name in enumerate(names) if name}
