@@ -9,11 +9,12 @@ from typing import Any
 
 from stylevote.build.manuscript import files_in
 from stylevote.build.sections import Section, content
-from stylevote.cache import digest, file_digest
+from stylevote.cache import digest
 from stylevote.errors import InputError, ParameterError
 from stylevote.parameters import READING, Parameters
 from stylevote.resources import DATA, PACKAGE
 from stylevote.sources import fingerprint
+from stylevote.sources.origin import checksum
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def _inputs_key(parameters: Parameters) -> str:
 def _benchmarks_key(path: Path) -> str:
     if not path.exists():
         raise InputError(f"The benchmarks table {path} does not exist.")
-    return _tree_key(path, ["."]) if path.is_dir() else file_digest(path)
+    return _tree_key(path, ["."]) if path.is_dir() else checksum(path)
 
 
 @cache
@@ -89,4 +90,4 @@ def _program_key() -> str:
 
 
 def _tree_key(root: Path, parts: Iterable[str]) -> str:
-    return digest({file.as_posix(): file_digest(root / file) for file in files_in(root, *parts)})
+    return digest({file.as_posix(): checksum(root / file) for file in files_in(root, *parts)})
