@@ -1,0 +1,81 @@
+"""Is the depth effect a matter of scale? The model of section 4.3, with the contrast taken three ways."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from stylevote.analyses.arena import Arena, analysis, refit
+from stylevote.analyses.depth import by_depth, depth_model, depth_terms
+from stylevote.analyses.estimate import Estimate
+from stylevote.analyses.results import Result, as_odds, each
+from stylevote.analyses.stress.losses import losses, mean_gain
+from stylevote.features import FORMATTING
+from stylevote.model import Fit
+from stylevote.model.clusters import Clusters
+from stylevote.model.contrasts import Contrast, contrast
+from stylevote.model.sandwich import resampling_units
+
+SCALES: tuple[Contrast, ...] = ("difference", "per_turn", "relative")  # the paper's first
+
+
+@dataclass(frozen=True)
+class Slopes:
+    """The depth model on one scale."""
+
+    single: pd.DataFrame  # odds changes, by feature
+    multi: pd.DataFrame
+    delta: pd.DataFrame  # log-odds
+    p: float  # for every δ being zero
+
+
+@dataclass(frozen=True)
+class DepthScales:
+    estimate: Estimate  # on the paper's scale
+    slopes: dict[Contrast, Slopes]
+    widening: pd.Series  # by feature: the size of its differences after several turns, over that after one
+    behind: pd.DataFrame  # by scale: the log-likelihood that it loses to the best one, with an interval
+
+    @property
+    def best(self) -> Contrast:
+        return self.behind["value"].idxmin()
+
+    def results(self) -> Iterator[Result]:
+        for scale, slopes in self.slopes.items():
+            yield from each(f"stress.depth.{scale}.single", slopes.single, "odds_pct")
+            yield from each(f"stress.depth.{scale}.multi", slopes.multi, "odds_pct")
+            yield from each(f"stress.depth.{scale}.delta", slopes.delta, "log_odds")
+            yield Result(f"stress.depth.{scale}.p", slopes.p, "proportion")
+        yield from each("stress.depth.behind", self.behind, "log_likelihood")
+
+
+@analysis
+def depth_scales(arena: Arena) -> DepthScales:
+    """All scales have the same battles and as many parameters, so their likelihoods compare (Vuong's test)."""
+    sample = by_depth(arena)
+    first = arena.fit(depth_model(arena, FORMATTING), sample.keep(sample.numbers("turns") > 0))
+    estimate, slopes, loss = arena.estimate(first), {}, {}
+    for scale in SCALES:
+        fit = first if scale == SCALES[0] else refit(first, first.specification.features, contrast=scale)
+        slopes[scale], loss[scale] = _slopes(fit, estimate.clusters), losses(fit.chances, fit.sample.score)
+    least, units = min(loss.values(), key=np.sum), resampling_units(first.sample, estimate.clusters.column)
+    behind = pd.DataFrame({scale: mean_gain(own - least, units) * len(units) for scale, own in loss.items()}).T
+    return DepthScales(estimate, slopes, _widening(first), behind)
+
+
+def _slopes(fit: Fit, clusters: Clusters) -> Slopes:
+    terms, sandwich = depth_terms(fit), fit.sandwich(clusters.column)
+    delta = sandwich.coefficients.loc[list(terms.values())].set_axis(list(terms))
+    return Slopes(
+        single=as_odds(sandwich.coefficients.loc[list(terms)]),
+        multi=as_odds(pd.DataFrame({pair[0]: sandwich.combination(list(pair)) for pair in terms.items()}).T),
+        delta=delta.assign(significant=(delta["low"] > 0) | (delta["high"] < 0)),
+        p=sandwich.wald(list(terms.values()))[1],
+    )
+
+
+def _widening(fit: Fit) -> pd.Series:
+    multi = fit.sample.numbers("turns") >= 2
+    sizes = pd.DataFrame({name: np.abs(contrast("difference", name, fit.sample.numbers)) for name in depth_terms(fit)})
+    return sizes[multi].mean() / sizes[~multi].mean()
