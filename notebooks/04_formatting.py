@@ -1,9 +1,9 @@
 # ---
 # jupyter:
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python (stylevote)
 #     language: python
-#     name: python3
+#     name: stylevote
 # ---
 
 # %% [markdown]

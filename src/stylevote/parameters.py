@@ -59,7 +59,7 @@ class Parameters(BaseModel):
         None, description="Keep conversations in this language, or `all`. Default: `fr` for Compar:IA, else `all`."
     )
     text_language: str | None = Field(
-        None, description="Language of syllables under `corrected`. Default: `fr` for Compar:IA, else `en`."
+        None, description="Language of the answers. Default: for Compar:IA the language kept, else `en`."
     )
     mattr_window: int = Field(50, ge=2, le=10_000, description="Tokens in a MATTR window. Needs a source with text.")
     columns: Renames | None = Field(None, description="Your headers and what they hold, as `vote=winner,left=model_a`.")

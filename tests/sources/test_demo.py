@@ -81,7 +81,7 @@ def test_benchmarks_follow_the_true_strengths(battles):
     provenance = Provenance.of(battles)
     scores = demo.benchmarks(provenance)
     assert scores.groupby("kind")["benchmark"].nunique().to_dict() == {"capability": 4, "preference": 2}
-    index = scores.query("benchmark == 'simulated_capability_index'").set_index("model")
+    index = scores.query("benchmark == 'Simulated capability index'").set_index("model")
     assert index["score"].corr(demo.planted(provenance).strengths) > 0.7 and index["provider"].nunique() > 3
 
 

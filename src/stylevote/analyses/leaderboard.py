@@ -113,7 +113,7 @@ def _specification(arena: Arena, controls: Sequence[str] | None, recipe: Recipe 
         shares = {name: _share_known(arena, name) for name in DEFAULT_CONTROLS if name in known}
         controls = [name for name, share in shares.items() if share >= MIN_SHARE]
         notes = [
-            f"{name} is left out: {f'only {share:.0%} of the battles have' if share else 'no battle has'} its values."
+            f"`{name}` is left out: {f'only {share:.0%} of the battles have' if share else 'no battle has'} its values."
             for name, share in shares.items()
             if share < MIN_SHARE
         ]
@@ -158,7 +158,7 @@ def _cautions(estimate: Estimate, recipe: Recipe | None) -> Iterator[str]:
     if estimate.share < MIN_SHARE:
         yield f"These ratings rest on only {estimate.share:.0%} of the votes."
     for name, reason in estimate.left_out.items():
-        yield f"{name} is left out: {reason}."
+        yield f"`{name}` is left out: {reason}."
     if clusters.column:
         yield f"Intervals are clustered on {clusters.groups:,} {clusters.unit}."
     for unit, count in clusters.too_few.items():

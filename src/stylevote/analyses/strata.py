@@ -49,7 +49,7 @@ def fit_strata(arena: Arena, prefix: str, spec: Specification, parts: dict[str, 
     estimates = {name: arena.estimate(fit, resamples) for name, fit in fits.items() if isinstance(fit, Fit)}
     failed = {name: str(reason) for name, reason in fits.items() if name not in estimates}
     if not estimates:
-        raise NotEstimable(f"No {prefix} supports a fit of its own. {next(iter(failed.values()))}")
+        raise NotEstimable(f"No {prefix} has enough battles, prompts and formatting for a fit of its own.")
     return Strata(prefix, estimates, failed, spec.shared_scale)
 
 

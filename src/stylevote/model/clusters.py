@@ -19,7 +19,7 @@ class Clusters:
     @property
     def unit(self) -> str:
         """What is resampled, in the plural."""
-        return "battles" if self.column is None else _CANDIDATES.get(self.column, f"groups of {self.column}")
+        return (_CANDIDATES | {None: "battles", "week": "weeks"}).get(self.column, f"groups of {self.column}")
 
 
 def choose_clusters(fit: Fit, override: str | None = None) -> Clusters:

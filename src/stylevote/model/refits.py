@@ -46,7 +46,7 @@ class Refits:
         theta, converged = self._iterate(plain, influential, limits == 0)
         theta = np.where(limits == 0, theta, limits)
         for index in np.flatnonzero(~converged):
-            theta[index] = self._exact(weights[index])
+            theta[index] = self._exact(weights[index], limits[index])
             plain[index], influential[index] = (weights[index, t.order] for t in (self._plain, self._influential))
         return theta, self._spreads(plain, influential)
 
@@ -106,8 +106,9 @@ class Refits:
             low, high = np.where(climbing, shares, low), np.where(climbing, high, shares)
         return np.where(far, high, 1)[:, None]
 
-    def _exact(self, weights: np.ndarray) -> np.ndarray:
-        limits = self._survey.limits(weights)
+    def _exact(self, weights: np.ndarray, limits: np.ndarray) -> np.ndarray:
+        if not limits.any():  # a group of models can be cut off although each has won and lost
+            limits = self._survey.limits(weights)
         if not (limits[: self._fit.design.n_models] == 0).any():
             return np.where(limits == 0, np.nan, limits)
         rows = np.flatnonzero(weights)

@@ -36,10 +36,10 @@ def verdicts(odds: pd.DataFrame) -> str:
         "It is negative for {}" if (clear & (ordered["value"] > 0)).any() else "The association is negative for {}": (
             ordered.index[clear & (ordered["value"] < 0)]
         ),
-        "It cannot be told from zero for {}": ordered.index[~clear],
+        "It is not significant for {}": ordered.index[~clear],
     }
     if not clear.any():
-        return "No association can be told from zero."
+        return "No association is significant."
     return " ".join(f"{sentence.format(words.terms(found))}." for sentence, found in groups.items() if len(found))
 
 
@@ -56,6 +56,13 @@ def cautions(estimate: Estimate) -> Iterator[Block]:
     ]
     if estimate.counts_ties:
         points.append("Ties count as half a win, which shrinks the odds: they are not comparable with the paper's.")
+    family = estimate.coefficients.get("p_adjusted", pd.Series()).count()
+    # No p-value is below 2 / (B + 1), and the correction multiplies the smallest by the size of the family.
+    if estimate.resamples < (needed := 40 * family - 1):
+        points.append(
+            f"With only {estimate.resamples} resamples, even a strong association can fail the correction for "
+            f"{words.count(family, 'test')}. Set `n_bootstrap` to {needed + 1} or more."
+        )
     support = estimate.coefficients.get("support", pd.Series(dtype=float))
     if thin := [name for name in support.index[support < THIN_SUPPORT] if name in estimate.spreads]:
         points.append(f"For {words.terms(thin)}, the interval rests on fewer than 90% of the resamples.")

@@ -31,6 +31,7 @@ _DECIMALS = {"odds_pct": 1, "percent": 1, "log_odds": 3, "correlation": 3, "prop
 _SIGNED = ("odds_pct", "log_odds", "ranks")
 _CODE = re.compile(r"(`[\w=]+`)")
 
+HEADLINE = ("bold", "length", "mattr")  # the features on which the paper rests its case
 ODDS_AXIS = "Change in the odds of winning, % per SD"
 CREDIT = "From [Zilinskas, Farzana and Benavent (2026)](../book/references.md#zilinskas2026)."
 

@@ -49,7 +49,7 @@ def coefficients(context: Context, result: Formatting) -> Iterator[Block]:
     odds = estimate.odds.sort_values("value", ascending=False)
     first = odds["value"].abs().idxmax()
     yield Text(
-        f"In this run, the largest estimate is for {words.terms([first])}: {words.estimate(odds.loc[first])} with the "
+        f"In this run, the strongest estimate is for {words.terms([first])}: {words.estimate(odds.loc[first])} with the "
         f"other features held equal, and {words.odds(result.alone.at[first, 'value'])} when it is fitted alone "
         f"({ref('formatting-odds')}). {estimates.verdicts(odds)}"
     )

@@ -11,12 +11,12 @@ _FAMILIES = (
 _PROVIDERS = tuple(f"Atelier {name}" for name in ("Brume", "Cendre", "Dune", "Écume", "Fougère", "Givre", "Houle"))
 # Benchmark -> kind, share of the models that it scores, noise, and the weight that it gives to formatting.
 _BENCHMARKS = {
-    "simulated_capability_index": ("capability", 0.9, 0.4, 0.0),
-    "simulated_science_exam": ("capability", 0.75, 0.6, 0.0),
-    "simulated_coding_trial": ("capability", 0.5, 0.8, 0.0),
-    "simulated_maths_contest": ("capability", 0.3, 0.8, 0.0),
-    "simulated_arena_raw": ("preference", 0.85, 0.25, 0.4),
-    "simulated_arena_style_controlled": ("preference", 0.85, 0.25, 0.0),
+    "Simulated capability index": ("capability", 0.9, 0.4, 0.0),
+    "Simulated science exam": ("capability", 0.75, 0.6, 0.0),
+    "Simulated coding trial": ("capability", 0.5, 0.8, 0.0),
+    "Simulated maths contest": ("capability", 0.3, 0.8, 0.0),
+    "Simulated arena raw": ("preference", 0.85, 0.25, 0.4),
+    "Simulated arena style controlled": ("preference", 0.85, 0.25, 0.0),
 }
 _STRENGTH_SD = 0.4
 

@@ -1,0 +1,106 @@
+# ---
+# jupyter:
+#   kernelspec:
+#     display_name: Python (stylevote)
+#     language: python
+#     name: stylevote
+# ---
+
+# %% [markdown]
+# # 1 Introduction
+#
+# An arena ranks language models by asking people. A visitor types a prompt, two unnamed models answer, and the
+# visitor picks one. Enough such *battles* make a leaderboard, which is then read as a measure of quality. But a vote
+# is a quick judgement, and two answers differ in more than their merit.
+
+# %% tags=["parameters"]
+source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
+method = None  # "paper" or "corrected"; None: the source's own
+seed = 0
+
+# How the source is read
+demo_battles = 50000
+keep_language = None
+text_language = None
+mattr_window = 50
+columns = None
+labels = None
+repository = None
+revision = None
+
+results = None  # a CSV file to write this page's figures to
+
+# %%
+import pandas as pd
+
+import stylevote as sv
+from stylevote.report.chapters import introduction as chapter
+
+page = sv.Page(globals())
+
+# %% [markdown]
+# ## The same answer, twice
+#
+# Here are two answers that we wrote to the question of how to keep bread fresh. They give the same advice.
+#
+# ```text
+# Keep the loaf in a paper bag, cut side down. Freeze what you
+# will not eat in two days. The fridge makes it stale sooner.
+# ```
+#
+# ```text
+# ## Keeping bread fresh 🍞
+# - Keep the loaf in a **paper bag**, cut side down.
+# - **Freeze** what you will not eat in two days.
+# - The fridge makes it stale **sooner**.
+# ```
+
+# %%
+plain = "Keep the loaf in a paper bag, cut side down. Freeze what you will not eat in two days. "
+plain += "The fridge makes it stale sooner."
+marked_up = """## Keeping bread fresh 🍞
+- Keep the loaf in a **paper bag**, cut side down.
+- **Freeze** what you will not eat in two days.
+- The fridge makes it stale **sooner**."""
+answers = pd.Series({"Plain answer": plain, "Marked-up answer": marked_up})
+page.show(chapter.example, sv.measure(answers, method=page.arena.method))
+
+# %% [markdown]
+# If voters prefer the second, a model can climb the leaderboard by changing its manner alone. Yet in real battles the
+# content is never the same, and a well-organised answer may simply be the better one. The whole study lives between
+# those two readings.
+#
+# ## What was known
+#
+# Models that act as judges tend to favour the longer answer ([Zheng et al. 2023](../book/references.md#zheng2023);
+# [Saito et al. 2023](../book/references.md#saito2023)), and can rate style above accuracy ([Wu and Aji
+# 2025](../book/references.md#wu2025)). Training on preferences rewards length too ([Singhal et al.
+# 2024](../book/references.md#singhal2024)). Leaderboards have answered with regression: [Dubois et al.
+# (2024)](../book/references.md#dubois2024) hold length equal in AlpacaEval, and [Li et al.
+# (2024)](../book/references.md#li2024) hold length and markdown equal in Chatbot Arena.
+#
+# ## What the paper asks
+#
+# [Zilinskas, Farzana and Benavent (2026)](../book/references.md#zilinskas2026) take the question to French votes.
+# They add measures of vocabulary, readability and sentence structure, and they take care to measure only the text
+# that the voter had seen. Their questions are our chapters:
+#
+# 1. Which features go with winning: [formatting](04_formatting.ipynb), or [length and language](05_language.ipynb)?
+# 2. Does that change with the [depth](06_depth.ipynb) of the conversation, or with its [topic and
+#    task](07_topics.ipynb), and does it [survive other choices](08_robustness.ipynb)?
+# 3. Is a ranking that is adjusted for style [closer to outside benchmarks](09_external.ipynb)?
+#
+# ## How to read this book
+#
+# We are not the paper's authors, and the words and the code here are our own. Two voices run through the pages. *The
+# paper reports* introduces a figure that the authors published. *In this run* introduces one that was computed when
+# the book was built, from the data named at the top of the page. The words around such a figure are computed too, so
+# they stay true when you change the data.
+#
+# ## Try it
+#
+# Open this page's notebook, put a `# comment` inside a fenced block of the second answer, and run it with `method`
+# set to `"paper"` and then to `"corrected"`. Only one of them counts the comment as a header.
+
+# %%
+page.finish()

@@ -1,0 +1,127 @@
+"""The leaderboard page, and the ranking on the front page."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from stylevote.analyses.estimate import LARGE_MOVE
+from stylevote.analyses.leaderboard import Leaderboard, Rankings
+from stylevote.report import charts, estimates, words
+from stylevote.report.blocks import Block, Figure, Note, Ranking, Table, Text
+from stylevote.report.context import Context
+from stylevote.report.markup import escape, ref
+from stylevote.report.words import paper as p
+
+_VIEWS = {"formatting": "Formatting only", "joint": "Every feature"}
+_MOVES_SHOWN = 16
+
+
+def _figures(board: Leaderboard, name: str) -> pd.DataFrame:
+    return board.rated[[name, f"{name}_low", f"{name}_high"]].set_axis(["value", "low", "high"], axis=1)
+
+
+def _rank_set(board: Leaderboard, fit: str) -> pd.Series:
+    rank, best, worst = (board.rated[f"rank_{fit}{end}"].astype(str) for end in ("", "_best", "_worst"))
+    return rank + " [" + best + "–" + worst + "]"
+
+
+def _adjustment(board: Leaderboard) -> str:
+    return words.terms(board.controls) + (f", by the recipe `{board.recipe}`" if board.recipe else "")
+
+
+def leaders(board: Leaderboard) -> str:
+    """Markdown: who leads, before and after, and how sure that is."""
+    rated, fit = board.rated, "adjusted" if board.controls else "raw"
+    raw, final = (list(rated.index[rated[f"rank_{name}"] == 1]) for name in ("raw", fit))
+    sentence = f"First in the raw ranking of {words.count(len(rated), 'model')}: {words.names(raw)}."
+    if board.controls:
+        after = "that does not change" if raw == final else f"first place goes to {words.names(final)}"
+        sentence += f" Adjusted for {_adjustment(board)}, {after}."
+    contenders = (rated[f"rank_{fit}_best"] == 1).sum()
+    if contenders == 1:
+        return f"{sentence} The votes rule every other model out of first place."
+    return f"{sentence} The votes cannot rule {contenders} models out of first place."
+
+
+def figure(context: Context, rankings: Rankings) -> Ranking:
+    board = rankings.board
+    views = [("Raw", board, "raw"), *([("Adjusted", board, "adjusted")] if board.controls else [])]
+    views += [(_VIEWS[name], other, "adjusted") for name, other in rankings.others.items()]
+    frame = pd.concat(
+        _figures(shown, f"rating_{fit}").assign(view=title, rank=shown.rated[f"rank_{fit}"].astype(int))
+        for title, shown, fit in views
+    )
+    caption = (
+        f"{'Simulated votes. ' * context.provenance.simulated}Ratings with {estimates.interval_source(board.estimate)}."
+    )
+    if board.controls:
+        caption = f"Who would lead if all answers were presented alike? {caption} *Adjusted* holds equal {_adjustment(board)}."
+    if (joint := rankings.others.get("joint")) and joint.battles != board.battles:
+        caption += f" *Every feature* rests on the {words.share(joint.estimate.share)} of the votes that have them all."
+    alt = f"The models in order of rating, each with its interval. {board.rated.index[0]} is first."
+    return Ranking("ranking", frame.rename(columns={"value": "rating"}).reset_index(), caption, alt)
+
+
+def standings(context: Context, board: Leaderboard) -> Iterator[Block]:
+    fit = "adjusted" if board.controls else "raw"
+    width = (board.rated[f"rank_{fit}_worst"] - board.rated[f"rank_{fit}_best"] + 1).median()
+    yield Text(
+        f"{leaders(board)} The typical model's rank set spans {words.count(round(width), 'place')} ({ref('leaderboard')})."
+    )
+    columns = {"Battles": board.table.set_index("model")["battles"]}
+    for name in dict.fromkeys(("raw", fit)):
+        columns[f"{name.title()} rating"] = estimates.cells(_figures(board, f"rating_{name}"), words.number)
+        columns[f"{name.title()} rank"] = _rank_set(board, name)
+    if (board.table["note"] != "").any():
+        columns["Note"] = board.table.set_index("model")["note"]
+    yield Table(
+        "leaderboard",
+        estimates.labelled(pd.DataFrame(columns, board.table["model"]), "Model", str),
+        f"Ratings with {estimates.interval_source(board.estimate)}, and ranks with their simultaneous 95% sets, from "
+        f"{words.count(board.battles, 'battle')}.",
+        data=board.table,
+    )
+    if board.notes:
+        yield Note("\n".join(f"- {words.message(note)}" for note in board.notes), "Reading this ranking")
+
+
+def moves(context: Context, board: Leaderboard) -> Iterator[Block]:
+    if not board.controls:
+        yield Text("*Not computed in this run.* No feature could be held equal, so no model moves.")
+        return
+    figures, large = _figures(board, "move"), board.large_moves
+    clear = (figures["low"] > 0) | (figures["high"] < 0)
+    among = f" For {large['clear'].sum()} of them, the interval of the change in rating excludes zero." * bool(
+        len(large)
+    )
+    yield Text(
+        f"In this run, {len(large)} of {words.count(len(figures), 'model')} {'moves' if len(large) == 1 else 'move'} by "
+        f"{LARGE_MOVE} ranks or more.{among} The paper counts {p('joint.moved_10')} of {p('joint.models')} under its "
+        f"full adjustment, and gives no intervals for them. {ref('largest-moves')} shows the largest changes here."
+    )
+    order = figures["value"].abs().sort_values(ascending=False).index
+    largest = figures.assign(significant=clear).loc[order[:_MOVES_SHOWN]].sort_values("value", ascending=False)
+    yield Figure(
+        "largest-moves",
+        charts.intervals(estimates.chart_rows(largest, str), "Adjusted minus raw rating, points"),
+        "Changes in rating, with paired 95% intervals. Hollow marks have an interval that includes zero.",
+        f"The {len(largest)} largest changes in rating, each with its interval.",
+    )
+    parts = board.split.loc[order[0]]
+    main = parts.abs().idxmax()
+    yield Text(
+        f"{ref('move-split')} says where each change comes from. The largest is that of {escape(order[0])}, "
+        f"{words.signed(figures.at[order[0], 'value'])} points, with {words.signed(parts[main])} from "
+        f"{words.terms([main])}."
+    )
+    columns = {
+        "Ranks gained": board.rated["rank_change"].map(words.signed),
+        "Change": estimates.cells(figures, words.signed),
+    }
+    columns |= {f"From {words.term(name)}": board.split[name].map(words.signed) for name in board.split}
+    yield Table(
+        "move-split",
+        estimates.labelled(pd.DataFrame(columns, order), "Model", str),
+        "Each model's change in rating, split by feature. The parts add up to the change, but for rounding.",
+        data=figures.join(board.split.add_prefix("from_")).reset_index(),
+    )

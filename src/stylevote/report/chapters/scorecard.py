@@ -1,0 +1,138 @@
+"""The replication scorecard, and the record of the run."""
+
+import json
+import os
+import platform
+from collections.abc import Iterator
+from importlib.metadata import version
+from typing import Any
+
+import pandas as pd
+
+from stylevote.analyses.scorecard import CLOSE, DIFFERS, SAME, Scorecard
+from stylevote.report import words
+from stylevote.report.blocks import Block, Note, Table, Text
+from stylevote.report.chapters.external import benchmark_name
+from stylevote.report.context import Context
+from stylevote.report.markup import escape, ref
+
+SECTION_SECONDS = "STYLEVOTE_SECTION_SECONDS"  # the variable in which `build` hands over its timings
+
+_SECTIONS = {
+    "2": ("data",),
+    "4.1": ("formatting", "position", "products"),
+    "4.2": ("joint",),
+    "4.4": ("topic", "task", "depth.with_topics"),
+    "4.3": ("depth",),
+    "4.5": ("random_pairs", "weekly", "length", "diversity"),
+    "4.6": ("external",),
+    "5": ("habits", "tier", "flips"),
+}
+_LIBRARIES = ("stylevote", "numpy", "scipy", "pandas", "pyarrow", "scikit-learn", "statsmodels", "textstat")
+
+
+def _section(result_id: str) -> str:
+    return next(number for number, prefixes in _SECTIONS.items() if result_id.startswith(prefixes))
+
+
+def _described(result_id: str) -> str:
+    head, marker, model = result_id.partition(".rank_change.")
+    parts = [benchmark_name(part) for part in head.split(".")]
+    parts = [" × ".join(map(words.term, part.split("_x_"))).removesuffix("_pct").replace("_", " ") for part in parts]
+    return words.capital(
+        ": ".join([parts[0], ", ".join([*parts[1:], *([f"ranks gained by {model}"] if marker else [])])])
+    )
+
+
+def _ours(row: Any) -> str | None:
+    if pd.isna(row.run):
+        return None
+    value, low, high = (words.amount(number, row.unit, row.decimals) for number in (row.run, row.run_low, row.run_high))
+    return f"{value} [{low}, {high}]" if pd.notna(row.low) and pd.notna(row.run_low) else value
+
+
+def summary(context: Context, card: Scorecard) -> Iterator[Block]:
+    table = card.table
+    if card.obstacle:
+        yield Note(
+            f"No verdict is given, because {escape(card.obstacle)}. To run the replication, use "
+            "`stylevote build --source paper` with no other parameter. It needs no account, and downloads 29 MB once.",
+            "The replication was not run",
+            "warning",
+        )
+        return
+    counts, tested = table["verdict"].value_counts(), table["agrees"].dropna()
+    yield Text(
+        f"Of the paper's {len(table)} figures, **{counts.get(SAME, 0)} came back the same, {counts.get(CLOSE, 0)} are "
+        f"close and {counts.get(DIFFERS, 0)} differ**. This input cannot give the other {table['verdict'].isna().sum()}, "
+        f"which are quoted only. Of its {len(tested)} verdicts on significance, this run agrees with {tested.sum()}. "
+        f"{ref('scorecard-summary')} counts them by section."
+    )
+    by_section = pd.crosstab(table.index.map(_section), table["verdict"].fillna("quoted only").to_numpy())
+    by_section = by_section.reindex(columns=[SAME, CLOSE, DIFFERS, "quoted only"], fill_value=0)
+    frame = by_section.rename(columns=words.capital).rename_axis(index="Section", columns=None).reset_index()
+    yield Table("scorecard-summary", frame, "Published figures by verdict.")
+
+
+def figures(context: Context, card: Scorecard) -> Iterator[Block]:
+    table = card.table
+    frame = pd.DataFrame(
+        {
+            "Section": table.index.map(_section),
+            "Figure": table.index.map(_described),
+            "Paper": [words.paper(result_id, with_interval=True) for result_id in table.index],
+            "This run" + " (simulated)" * context.provenance.simulated: [_ours(row) for row in table.itertuples()],
+        },
+        table.index,
+    )
+    if card.obstacle:
+        yield Text(
+            f"{ref('scorecard')} lists the paper's {len(table)} figures. This run has a counterpart for "
+            f"{table['run'].notna().sum()} of them, which is not expected to match."
+        )
+    else:
+        frame["Verdict"] = table["verdict"].fillna("quoted only")
+        frame["Significance"] = table["agrees"].map({True: "agrees", False: "disagrees"})
+        refits = table.dropna(subset="as_authors")
+        if len(refits):
+            shown = [words.amount(row.as_authors, row.unit, row.decimals) for row in refits.itertuples()]
+            frame["Authors' optimiser"] = pd.Series(shown, refits.index)
+        yield Text(
+            f"{ref('scorecard')} has every figure, with those that differ first."
+            + " Where one of the main models differs, it also gives our refit with the authors' optimiser."
+            * bool(len(refits))
+        )
+        frame = frame.sort_values("Verdict", key=lambda verdicts: verdicts != DIFFERS, kind="stable")
+    caption = f"Each published figure beside this run's. {words.CREDIT}"
+    yield Table("scorecard", frame, caption, data=table.drop(columns="decimals").reset_index())
+
+
+def record(context: Context) -> Iterator[Block]:
+    provenance = context.provenance
+    rows = [
+        (
+            "Input",
+            provenance.name,
+            "verified as the paper's data" if provenance.verified else "not the paper's data, or not verified",
+        )
+    ]
+    rows += [("SHA-256", name, checksum) for name, checksum in provenance.checksums.items()]
+    settings = context.parameters.model_dump(
+        mode="json", exclude={"source", "results", "benchmarks"}, exclude_none=True
+    )
+    settings = {
+        name: value for name, value in settings.items() if name == "seed" or name in context.parameters.changed()
+    }
+    settings |= provenance.settings | {"method": context.method}
+    rows += [("Parameter", name, str(value)) for name, value in settings.items()]
+    rows += [
+        ("Version", "Python", platform.python_version()),
+        *(("Version", name, version(name)) for name in _LIBRARIES),
+    ]
+    seconds = json.loads(os.environ.get(SECTION_SECONDS, "{}"))
+    rows += [("Seconds", name, words.number(taken, 1)) for name, taken in sorted(seconds.items())]
+    yield Text(
+        f"{ref('record')} holds what is needed to repeat this run. Any parameter that it omits has its default."
+        + ("" if seconds else " `stylevote build` adds the time that each section took.")
+    )
+    yield Table("record", pd.DataFrame(rows, columns=["Kind", "Name", "Value"]), "The record of this run.")
