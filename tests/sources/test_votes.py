@@ -68,6 +68,12 @@ def test_names_that_differ_by_case_stay_apart_and_are_reported():
         sv.load(votes(["Gpt"], model_a="gpt", model_b="GPT"))
 
 
+def test_names_that_look_the_same_are_one_model():
+    spellings = ["Modèle 2", "Mode\u0300le\u00a02\u200b"]
+    battles = sv.load(votes(spellings[::-1], model_a=spellings))
+    assert battles[["model_a", "winner"]].to_numpy().tolist() == [["Modèle 2", "model_a"]] * 2
+
+
 def test_each_row_left_out_is_counted_once():
     battles = sv.load(
         votes(

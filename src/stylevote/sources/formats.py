@@ -40,7 +40,7 @@ def dataset_parts(dataset: Any, where: str, header: Header) -> Iterator[Part]:
     for start in range(0, len(rows), TEXT_ROWS):
         batch = rows[start : start + TEXT_ROWS]
         columns = {name: _named_labels(batch[theirs], dataset.features[theirs]) for name, theirs in picked.items()}
-        yield Part(where, pa.table(columns), start, simulated=is_simulated(dataset.data.schema))
+        yield Part(where, pa.table(columns), start)
 
 
 def nested_columns(path: Path, where: str) -> list[str]:

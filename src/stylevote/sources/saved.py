@@ -64,7 +64,7 @@ def json_rows(path: Path, where: str, header: Header) -> tuple[pd.DataFrame, tup
     """JSON Lines, a list of records, such a list under one key, or pandas' layouts by column and `split`."""
     text, notes = _decode(path, where)
     try:
-        records = parse_json("[" + re.sub(r"\}(?=[ \t\r]*\n\s*\{)", "},", text) + "]")
+        records = parse_json("[" + re.sub(r"\}(?=[ \t]*[\r\n]\s*\{)", "},", text) + "]")
     except json.JSONDecodeError as error:
         raise InputError(f"Cannot read {where}: line {error.lineno} is not valid JSON ({error.msg}).") from None
     except RecursionError:

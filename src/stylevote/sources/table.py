@@ -91,7 +91,7 @@ def model_codes(model_a: Column, model_b: Column) -> Players:
     sides = []
     for column, header in ((model_a, "model_a"), (model_b, "model_b")):
         codes, written = distinct(column, header)
-        found = [positions.setdefault(unicodedata.normalize("NFC", name), len(positions)) for name in written]
+        found = [positions.setdefault(as_seen(name), len(positions)) for name in written]
         sides.append(np.array(found, dtype=np.int32)[codes])
     names = list(positions)
     models = len(names) - ("" in positions)
@@ -105,6 +105,11 @@ def model_codes(model_a: Column, model_b: Column) -> Players:
             " Check that model_a and model_b hold names, not answers."
         )
     return Players(sides[0], sides[1], names)
+
+
+def as_seen(name: str) -> str:
+    """One spelling for names that look the same: composed accents, and plain spaces for no-break ones."""
+    return unicodedata.normalize("NFC", name).replace("\u00a0", " ").replace("\u202f", " ")
 
 
 def _spelt_out(codes: np.ndarray, words: list[str]) -> pd.api.extensions.ExtensionArray:

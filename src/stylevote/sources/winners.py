@@ -1,7 +1,6 @@
 """The many ways to write who won, as `model_a`, `model_b` or `tie`. An unknown one never becomes a tie."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 
 import numpy as np
@@ -11,7 +10,7 @@ from stylevote.errors import InputError, ParameterError
 from stylevote.sources.cells import as_numbers, distinct, quoted
 from stylevote.sources.headers import WINNER_FLAGS
 from stylevote.sources.part import Part
-from stylevote.sources.table import WINNERS, Players
+from stylevote.sources.table import WINNERS, Players, as_seen
 
 A, B, TIE, NO_VOTE, NAME, UNKNOWN = range(6)
 _WORDS = {
@@ -29,7 +28,7 @@ def read_winners(part: Part, players: Players, labels: Mapping[str, str] | None)
 
 
 def _plain(label: str) -> str:
-    words = re.sub(r"(?<=\w)[_-]", " ", unicodedata.normalize("NFC", label).strip().casefold())
+    words = re.sub(r"(?<=\w)[_-]", " ", as_seen(label).strip().casefold())
     return re.sub(r"^(-?\d+)[.,]0$", r"\1", " ".join(words.split()))
 
 
@@ -75,7 +74,7 @@ def _by_name(codes: np.ndarray, labels: list[str], players: Players) -> np.ndarr
     sides = np.full(len(codes), UNKNOWN, np.int8)
     for spelling in (str.casefold, str):
         known = {spelling(name): code for code, name in enumerate(names) if name}
-        meant = np.array([known.get(spelling(unicodedata.normalize("NFC", label)), -1) for label in labels])
+        meant = np.array([known.get(spelling(as_seen(label)), -1) for label in labels])
         if meant.max() >= 0:
             models = np.array([known.get(spelling(name), -2) for name in names])
             is_a, is_b = meant[codes] == models[first], meant[codes] == models[second]
