@@ -1,0 +1,133 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.optimize import minimize
+
+import stylevote as sv
+from stylevote.analyses.arena import Arena
+from stylevote.analyses.leaderboard import leaderboard, rankings
+from stylevote.analyses.worlds import World
+from stylevote.parameters import Parameters
+
+
+@pytest.fixture
+def battles():
+    return World(12, 6000, sv.JOINT, ties=0.1).simulate().battles
+
+
+def board_of(battles, *arguments, **parameters):
+    return leaderboard(Arena(battles, Parameters(**parameters)), *arguments)
+
+
+def plus(battles, *pairs):
+    """With some more battles, each won by the first of a pair."""
+    extra = battles.head(len(pairs)).assign(winner="model_a")
+    extra[["model_a", "model_b"]] = pairs
+    return pd.concat([battles, extra], ignore_index=True)
+
+
+def test_the_default_is_formatting_and_length_capped(battles):
+    board, fit = board_of(battles), sv.fit(battles, (*sv.FORMATTING, "length"), cap=True)
+    assert board.controls == (*sv.FORMATTING, "length")
+    np.testing.assert_allclose(board.rated["rating_adjusted"][fit.ratings.index], fit.ratings)
+    assert board.table["rank_adjusted"].is_monotonic_increasing
+
+
+def test_both_fits_use_the_same_battles(battles):
+    battles.loc[:999, "length_a"] = np.nan
+    board = board_of(battles)
+    assert board.dropped == {"no value of length": 1000}
+    np.testing.assert_allclose(board.rated["rating_raw"].sort_index(), sv.fit(battles[1000:]).ratings)
+
+
+def test_one_win_and_one_loss_is_provisional_and_wide(battles):
+    rival = battles.model_a[0]
+    table = plus(battles, ("newcomer", rival), (rival, "newcomer"))
+    row = board_of(table).rated.loc["newcomer"]
+    assert row["provisional"] and "provisional" in row["note"]
+    assert row["rating_raw"] == pytest.approx(sv.fit(table).ratings[rival])
+    assert row["rating_raw_high"] - row["rating_raw_low"] > 800
+    assert (row["rank_adjusted_best"], row["rank_adjusted_worst"]) == (1, 13)
+
+
+def test_an_unbeaten_model_keeps_an_empty_row(battles):
+    board = board_of(plus(battles, ("star", battles.model_a[0])))
+    last = board.table.iloc[-1]
+    assert (last["model"], last["battles"], last["note"]) == ("star", 1, "set aside: never lost")
+    assert pd.isna(last["rating_raw"]) and pd.isna(last["rank_adjusted"])
+    pd.testing.assert_frame_equal(board.rated, board_of(battles).rated)
+
+
+def test_a_feature_with_no_values_is_named(battles):
+    battles["length_a"] = np.nan
+    assert any("`length` is left out: no battle" in note for note in board_of(battles).notes)
+    with pytest.raises(sv.NotEstimable, match="`length`"):
+        board_of(battles, ["length"])
+    with pytest.raises(sv.ParameterError, match="'lenght'"):
+        board_of(battles, ["lenght"])
+
+
+def test_separation_by_length_is_a_message(battles):
+    battles["winner"] = np.where(battles.length_a >= battles.length_b, "model_a", "model_b")
+    board = board_of(battles)
+    assert "`length` is left out: the votes are perfectly separated by it." in board.notes
+    assert board.estimate.coefficients["value"].abs().max() < 5
+
+
+def test_few_voters_are_said(battles):
+    board = board_of(battles.assign(voter=np.arange(len(battles)) % 3))
+    assert board.estimate.clusters.column is None
+    assert any("these voters only" in note for note in board.notes)
+
+
+def test_a_cluster_column_must_exist(battles):
+    with pytest.raises(sv.ParameterError, match="'judge'"):
+        board_of(battles, cluster="judge")
+
+
+def test_a_joint_sample_under_half_stays_off_the_front_page(battles):
+    assert list(rankings(Arena(battles)).others) == ["formatting", "joint"]
+    battles.loc[:3500, "mattr_a"] = np.nan
+    assert list(rankings(Arena(battles)).others) == ["formatting"]
+
+
+@pytest.mark.parametrize("recipe", ["lmarena", "comparia", "arena_hard", "alpaca_eval"])
+def test_recipes_follow_their_formulas(battles, recipe):
+    kept = battles[battles.winner != "tie"] if recipe == "comparia" else battles
+    by_hand, features = kept.copy(), ["length"] if recipe == "alpaca_eval" else ["headers", "lists", "bold", "length"]
+    for name in features:
+        a, b = kept[f"{name}_a"], kept[f"{name}_b"]
+        if recipe == "alpaca_eval":
+            gap = np.tanh((a - b) / (a - b).std(ddof=0))
+        elif recipe == "arena_hard" and name != "length":
+            a, b = a / (kept.length_a + 1), b / (kept.length_b + 1)
+            gap = (a - b) / (a + b + 1)
+        else:
+            gap = ((a - b) / (a + b)).fillna(0)
+        by_hand[f"{name}_a"], by_hand[f"{name}_b"] = gap - gap.mean(), 0.0
+    expected = sv.fit(by_hand, features, "corrected", cap=False).ratings
+    np.testing.assert_allclose(board_of(battles, None, recipe).rated["rating_adjusted"].sort_index(), expected)
+
+
+def test_real_pair_counts_equal_an_independent_solver(real):
+    counts = pd.read_csv(real / "comparia_pair_counts.csv")
+    ours = board_of(sv.load(real / "comparia_pair_counts.csv")).rated["rating_raw"]
+    a, b = (ours.index.get_indexer(counts[side]) for side in ("model_a", "model_b"))
+    wins, losses = (counts[side].to_numpy() + counts.draws.to_numpy() / 2 for side in ("a_wins", "b_wins"))
+
+    def loss(strengths):
+        gap = strengths[a] - strengths[b]
+        pull = (wins + losses) / (1 + np.exp(-gap)) - wins
+        slope = np.bincount(a, pull, len(ours)) - np.bincount(b, pull, len(ours))
+        return wins @ np.logaddexp(0, -gap) + losses @ np.logaddexp(0, gap), slope
+
+    strengths = minimize(loss, np.zeros(len(ours)), jac=True, method="BFGS", tol=1e-8).x
+    np.testing.assert_allclose(ours, 1000 + 400 * (strengths - strengths.mean()) / np.log(10), atol=1e-3)
+    paper = pd.DataFrame(pd.read_json(real / "authors/results/core_results.json", typ="series")["rankings"]).T
+    assert ours.corr(paper["rating_std"], method="spearman") == pytest.approx(0.965, abs=0.002)
+
+
+def test_centring_would_shift_alpaca_evals_baseline(real):
+    battles = sv.load(real / "alpaca_eval.parquet")
+    ratings = [sv.fit(battles, (*sv.FORMATTING, "length"), method).ratings for method in ("corrected", "paper")]
+    assert abs((ratings[0] - ratings[1])["gpt4_1106_preview"]) > 50
