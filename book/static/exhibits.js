@@ -56,6 +56,8 @@ function makeSearchable(exhibit, rows) {
 async function drawChart(holder) {
   holder.parentElement.classList.add("drawn");
   await vegaEmbed(holder, JSON.parse(holder.dataset.chart), { actions: false, renderer: "svg" });
+  // Vega follows the window alone, but the column also changes width when a sidebar slides in or out.
+  new ResizeObserver(() => window.dispatchEvent(new Event("resize"))).observe(holder);
 }
 
 document.addEventListener("DOMContentLoaded", () => {

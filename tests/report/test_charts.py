@@ -52,6 +52,9 @@ CHARTS = {
         reference=None,
     ),
     "stacked": lambda: charts.intervals(estimates(names(6), panel=list("aaaabb"), group=list("xyxyxy")), "Rating"),
+    "groups": lambda: charts.intervals(
+        estimates(names(5), group=["Formatting", "Length", "Readability", "Sentences", "Vocabulary"]), "Rating"
+    ),
     "bars": lambda: charts.bars(estimates(names(8)).assign(value=lambda frame: 300 * frame["value"]), "Battles"),
     "scatter": lambda: charts.scatter(
         estimates(names(60)).rename(columns={"value": "x", "low": "y"}), "Raw", "Adjusted", diagonal=True
@@ -103,6 +106,14 @@ def test_each_estimate_is_drawn_on_its_own_row():
     points = [point for line in ax.lines for point in line.get_xydata()]
     nearest = {x: ax.get_yticklabels()[np.abs(ax.get_yticks() - y).argmin()].get_text() for x, y in points}
     assert nearest == {1: "a", 2: "b", 3: "b", 4: "a"}
+
+
+def test_a_group_keeps_its_colour_whatever_the_order_of_rows():
+    frame = pd.DataFrame({"label": list("abc"), "value": [1, 2, 3], "group": list("zxy")})
+    figures = [charts.intervals(rows, "x", reference=None) for rows in (frame, frame[::-1])]
+    first, second = ({line.get_xdata()[0]: line.get_color() for line in figure.axes[0].lines} for figure in figures)
+    assert first == second
+    assert len(set(first.values())) == 3
 
 
 def test_a_specification_stays_above_its_choices():

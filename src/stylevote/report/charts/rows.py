@@ -37,34 +37,36 @@ def intervals(frame: pd.DataFrame, xlabel: str, *, reference: float | None = 0.0
     rows = [(frame if shared else part).drop_duplicates("row") for part in panels.values()]
     labels = [[style.wrap(label, 30 if columns == 1 else 25) for label in part["label"]] for part in rows]
 
-    markers = style.assign(frame["series"], style.MARKERS)
-    hue = "group" if (frame["group"] != "").any() else "series"
-    colours = style.assign(frame[hue], style.COLOURS)
-    heights = [np.maximum(_heights(names), _DODGE * len(markers) + 0.12) for names in labels]
+    series, groups = list(frame["series"].unique()), sorted(frame["group"].unique(), key=str)
+    # Groups go in alphabetical order, so that each keeps its look from one figure to the next.
+    hue, colours = ("group", groups) if groups != [""] else ("series", series)
+    shape, markers = ("series", series) if series != [""] else ("group", groups)
+    colour_of, marker_of = style.assign(colours, style.COLOURS), style.assign(markers, style.MARKERS)
+    heights = [np.maximum(_heights(names), _DODGE * len(series) + 0.12) for names in labels]
     tiers = [height.sum() for height in heights[::columns]]
     titles = 0.5 * len(tiers) * (len(panels) > 1)
     figure, axes = style.canvas(
         sum(tiers) + titles + 0.8, len(panels), columns, sharex=True, sharey=shared, height_ratios=tiers
     )
     limits = _limits(frame, [reference, line])
-    offsets = {name: (place - (len(markers) - 1) / 2) * _DODGE for place, name in enumerate(markers)}
+    offsets = {name: (place - (len(series) - 1) / 2) * _DODGE for place, name in enumerate(series)}
     for ax, (title, part), own, names, height in zip(axes, panels.items(), rows, labels, heights, strict=True):
         centres = dict(zip(own["row"], _label_rows(ax, names, height), strict=True))
-        if len(markers) > 1:
+        if len(series) > 1:
             _shade_rows(ax, height)
         placed = part.assign(y=part["row"].map(centres) + part["series"].map(offsets))
-        for (series, tint, muted), marks in placed.groupby(["series", hue, "muted"], sort=False):
+        for (form, tint, muted), marks in placed.groupby([placed[shape], placed[hue], "muted"], sort=False):
             # A muted mark keeps its colour where the colour says something.
-            colour = style.GREY if muted and len(colours) == 1 else colours[tint]
-            _draw_marks(ax, marks, limits, colour, markers[series], hollow=bool(muted))
+            colour = style.GREY if muted and len(colours) == 1 else colour_of[tint]
+            _draw_marks(ax, marks, limits, colour, marker_of[form], hollow=bool(muted))
         style.guide(ax, x=reference)
         style.guide(ax, x=line, dashed=True)
         ax.set(xlim=limits, title=style.wrap(title, 42 // columns))
         style.plain_numbers(ax.xaxis, {1: 6, 2: 4, 3: 3}[columns])
     style.label_x(figure, axes, xlabel)
 
-    key: dict[Any, dict[str, Any]] = {name: {"color": style.INK, "marker": mark} for name, mark in markers.items()}
-    key |= {name: {"color": colour, "marker": markers.get(name, "")} for name, colour in colours.items()}
+    key: dict[Any, dict[str, Any]] = {name: {"color": style.INK, "marker": mark} for name, mark in marker_of.items()}
+    key |= {name: {"color": colour, "marker": marker_of.get(name, "")} for name, colour in colour_of.items()}
     style.legend(figure, key)
     return figure
 
@@ -77,6 +79,7 @@ def bars(frame: pd.DataFrame, xlabel: str) -> Figure:
     heights = _heights(labels)
     figure, (ax,) = style.canvas(heights.sum() + 0.8)
     ax.barh(_label_rows(ax, labels, heights), frame["value"].astype(float), height=0.17, color=style.COLOURS[0])
+    style.guide(ax, x=0)
     style.plain_numbers(ax.xaxis, 5)
     style.label_x(figure, [ax], xlabel)
     return figure

@@ -37,6 +37,9 @@ _SETTINGS = {
     **dict.fromkeys(["text.color", "axes.labelcolor", "xtick.color", "ytick.color"], INK),
     **dict.fromkeys(["axes.spines.top", "axes.spines.right", "axes.spines.left", "legend.frameon"], False),
     "axes.edgecolor": GREY,
+    "legend.columnspacing": 0.9,
+    "legend.handlelength": 1.5,
+    "legend.handletextpad": 0.4,
     "lines.markeredgewidth": 1,
     "axes.titleweight": "bold",
     "grid.color": FAINT,
@@ -136,9 +139,9 @@ def legend(figure: Figure, entries: dict[Any, dict[str, Any]]) -> None:
     if not named:
         return
     labels, handles = zip(*named, strict=True)
-    widths = sorted((len(label) + 6 for label in labels), reverse=True)
-    columns = max(1, int((np.cumsum(widths) <= 70).sum()))
-    figure.legend(handles, labels, loc="outside upper center", ncols=columns, columnspacing=1.2, handletextpad=0.4)
+    widths = sorted((len(label) + 5 for label in labels), reverse=True)
+    columns = max(1, int((np.cumsum(widths) <= 72).sum()))
+    figure.legend(handles, labels, loc="outside upper center", ncols=columns)
     height = -(-len(labels) // columns) + sum(label.count("\n") for label in labels)
     figure.set_figheight(figure.get_figheight() + 0.1 + 1.2 * LINE * height)
 
