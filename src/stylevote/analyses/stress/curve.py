@@ -34,7 +34,7 @@ _LANGUAGE = ((), ("mattr",), LANGUAGE)
 class Curve:
     fits: pd.DataFrame  # a row per fit: contrast, markup, length, language, ties, recipe, battles, share
     odds: dict[str, pd.DataFrame]  # for bold and MATTR: a row for each fit that estimates it
-    left_out: dict[str, str]  # why some fits have no estimate of one of them
+    left_out: dict[str, str]  # feature -> why the first fit to leave it out did so
     ratings: pd.DataFrame  # models × fits
 
     @property
@@ -75,7 +75,8 @@ class Curve:
 def curve(arena: Arena) -> Curve:
     """Choices that this data cannot tell apart, such as ties where there are none, give one fit and count once."""
     rows: list[dict] = []
-    ratings, left_out, seen, reasons = {}, {}, set(), []
+    left_out: dict[str, str] = {}
+    ratings, seen, reasons = {}, set(), []
     odds: dict[str, dict[int, dict]] = {feature: {} for feature in SHOWN}
     votes = {False: int((arena.everything.score != 0.5).sum()), True: len(arena.everything)}
     for recipe, spec in _specifications(arena):
@@ -83,7 +84,7 @@ def curve(arena: Arena) -> Curve:
         if not isinstance(fit, Fit):
             reasons.append(str(fit))
             continue
-        left_out |= {name: reason for name, reason in fit.left_out.items() if name in SHOWN}
+        left_out = fit.left_out | left_out
         choices = _choices(fit) | {"recipe": recipe, "battles": len(fit.sample)}
         if (key := (*choices.values(), *fit.coefficients.index)) in seen:
             continue

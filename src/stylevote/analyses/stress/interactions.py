@@ -41,7 +41,8 @@ class Interactions:
 @analysis
 def interactions(arena: Arena) -> Interactions:
     additive = formatting_fit(arena)
-    estimate, kinds, features = arena.estimate(additive), {}, {}
+    estimate, kinds = arena.estimate(additive), {}
+    features: dict[str, tuple[str, str]] = {}
     for kind in get_args(Product):
         fit, pairs = products_fit(replace(additive, specification=additive.specification.with_rules(product=kind)))
         kinds[kind] = _tested(fit, additive, list(pairs), estimate.clusters)

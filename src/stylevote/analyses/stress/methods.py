@@ -20,6 +20,8 @@ from stylevote.sources.origin import Origin
 SMALL_DEMO = 4_000  # battles
 MAX_BYTES = 200_000_000
 
+_NO_TEXT = "the table holds no text to measure again"
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -55,22 +57,22 @@ class Methods:
 def methods(arena: Arena) -> Methods:
     obstacle = _obstacle(arena)
     if obstacle is None:
-        read = _read_both_ways(arena.parameters)
+        read = {method: arena if method == arena.method else _read(arena.parameters, method) for method in RULES}
         if all(own.provenance.measured_with == method for method, own in read.items()):
             return Methods(_compare(read, measured_again=True), None, None)
-        obstacle = "the table holds no text to measure again"
+        obstacle = _NO_TEXT
     refitted = {method: replace(arena, parameters=_under(arena.parameters, method), key=None) for method in RULES}
     whole, small = _compare(refitted, measured_again=False), None
     if arena.key and arena.parameters.source == "demo":
         fewer = arena.parameters.model_copy(update={"demo_battles": SMALL_DEMO})
-        small = attempt(_compare, _read_both_ways(fewer), measured_again=True)
+        small = attempt(_compare, {method: _read(fewer, method) for method in RULES}, measured_again=True)
     return Methods(whole, small if isinstance(small, Comparison) else None, obstacle)
 
 
 def _obstacle(arena: Arena) -> str | None:
     # An arena without a key was made from a table in memory, which its `source` does not name.
     if arena.key is None or arena.provenance.measured_with is None or arena.provenance.kind == "paper":
-        return "the table holds no text to measure again"
+        return _NO_TEXT
     origin = Origin.of(arena.parameters.source)
     if origin.kind == "demo":
         affordable = arena.parameters.demo_battles <= SMALL_DEMO
@@ -83,11 +85,11 @@ def _under(parameters: Parameters, method: Method) -> Parameters:
     return parameters.model_copy(update={"method": method})
 
 
-def _read_both_ways(parameters: Parameters) -> dict[Method, Arena]:
+def _read(parameters: Parameters, method: Method) -> Arena:
     try:
-        return {method: Arena.open(_under(parameters, method)) for method in RULES}
+        return Arena.open(_under(parameters, method))
     except InputError as error:
-        raise NotEstimable(f"The source cannot be read under both methods. {error}") from error
+        raise NotEstimable(f"The source cannot be read under the method `{method}`. {error}") from error
 
 
 def _raw_fit(arena: Arena) -> Fit:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from stylevote.analyses.leaderboard import MIN_SHARE
 from stylevote.analyses.stress.interactions import Interactions, Pairs
 from stylevote.analyses.stress.scale import DepthScales
 from stylevote.analyses.stress.vocabulary import LOG_LENGTH, Vocabulary
@@ -14,9 +15,14 @@ from stylevote.report.markup import ref
 from stylevote.report.words import paper as p
 
 LEVEL = 0.05
+_SHRUNK = 0.75  # of an estimate, below which the loss is worth a sentence
 _SCALES = {"difference": "total", "per_turn": "per-turn", "relative": "relative"}
-_VARIANTS = {"joint": "as in 4.2", "without_ttr": "without TTR", "log_length": "with log length"}
-_VARIANTS["both"] = "without TTR, with log length"
+_VARIANTS = {
+    "joint": "in the joint model",
+    "without_ttr": "without TTR",
+    "log_length": "with log length",
+    "both": "with log length in place of TTR",
+}
 _KINDS = {"of_contrasts": "The paper's term", "within_answers": "The symmetric term"}
 
 
@@ -101,7 +107,7 @@ def _depth_answer(result: DepthScales) -> str:
     if any(shown):
         return f"{fit} So **the votes leave it open** whether voters change with depth or only the yardstick does."
     if any(slopes.p < LEVEL for slopes in result.slopes.values()):
-        return f"{fit} So **scale is enough to explain the depth effect**: voters need not change at all."
+        return f"{fit} So **a depth effect appears only on a scale that fits worse**: voters need not change at all."
     return f"{fit} So **there is no depth effect to explain**, at the precision of these votes."
 
 
@@ -112,16 +118,16 @@ def vocabulary(context: Context, result: Vocabulary) -> Iterator[Block]:
     links = [f"{words.number(r, 2)} for {words.term(name)}" for name, r in result.with_length.items()]
     yield Text(
         f"The paper reports {p('joint.full.mattr')} for MATTR, beside {p('joint.full.ttr')} for TTR. "
-        + (f"Only {words.share(full.share)} of this run's votes have every measure. " if full.share < 0.5 else "")
+        + (f"Only {words.share(full.share)} of this run's votes have every measure. " if full.share < MIN_SHARE else "")
         + (f"In this run, the correlation with the contrast in log length is {words.listing(links)}. " if links else "")
         + f"MATTR is at {words.estimate(odds.loc[first])} in the joint model"
-        + (f", and at {words.estimate(odds.loc[last])} {_VARIANTS[last].replace(',', ' and')}" if len(odds) > 1 else "")
+        + (f", and at {words.estimate(odds.loc[last])} {_VARIANTS[last]}" if len(odds) > 1 else "")
         + f" ({ref('stress-vocabulary')}). {_vocabulary_answer(odds)}"
     )
     yield Text(_hdd(result))
     rows = [
         {
-            "Model": f"{words.term(measure)} {_VARIANTS[variant]}".replace("HD-D as in 4.2", "HD-D in MATTR's place"),
+            "Model": f"{words.term(measure)} {_VARIANTS[variant]}",
             "MATTR or HD-D": words.estimate(estimate.odds.loc[measure]),
             **estimates.starred(estimate.odds).filter(["ttr", "length", LOG_LENGTH]),
         }
@@ -143,12 +149,19 @@ def _vocabulary_answer(odds: pd.DataFrame) -> str:
     if sizes[clear].min() < 0 < sizes[clear].max():
         return "**Its sign depends on its neighbours**, so it should not be read as a taste for varied words."
     if not clear.all():
-        lost = words.listing(f"“{_VARIANTS[variant]}”" for variant in odds.index[~clear])
-        return f"**The association depends on its neighbours**: it cannot be told from zero when fitted {lost}."
+        lost = words.listing((_VARIANTS[variant] for variant in odds.index[~clear]), "or")
+        return f"**The association depends on its neighbours**: it cannot be told from zero {lost}."
+    weakest = sizes.abs().idxmin()
+    kept = sizes[weakest] / sizes.iloc[0]
     return (
         f"**Length, in these forms, does not explain it away**: every variant finds a "
         f"{'positive' if sizes.iloc[0] > 0 else 'negative'} association, and the weakest is "
-        f"{words.odds(sizes[sizes.abs().idxmin()])}."
+        f"{words.odds(sizes[weakest])}."
+        + (
+            f" Its size is less secure: that is {words.amount(100 * kept, 'percent', 0)} of the joint model's."
+            if kept < _SHRUNK
+            else ""
+        )
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from stylevote.analyses.leaderboard import MIN_SHARE
 from stylevote.analyses.stress.curve import SHOWN, Curve
 from stylevote.report import charts, estimates, words
 from stylevote.report.blocks import Block, Figure, Table, Text
@@ -63,7 +64,10 @@ def _spread(result: Curve, feature: str, recipes: pd.Series) -> str:
     if len(found) in (above, below):
         answer = f"**Every fit finds {name} {'positive' if above else 'negative'}.**"
     elif above and below:
-        answer = f"**The sign of {name} depends on the recipe**: {above} fits find it positive and {below} negative."
+        answer = (
+            f"**The sign of {name} depends on the recipe**: it is positive in {words.count(above, 'fit')} and "
+            f"negative in {below}."
+        )
     elif above or below:
         answer = (
             f"**{words.capital(name)} is {'positive' if above else 'negative'} in {above or below} of "
@@ -75,6 +79,8 @@ def _spread(result: Curve, feature: str, recipes: pd.Series) -> str:
         f"{answer} The estimate runs from {words.odds(values.min())} to {words.odds(values.max())}, with a median of "
         f"{words.odds(values.median())} ({ref(f'stress-curve-{feature}')})."
     ]
+    if (share := result.fits.loc[found.index, "share"].max()) < MIN_SHARE:
+        sentences.insert(0, f"No fit with {name} keeps more than {words.share(share)} of the votes.")
     if len(gaps := result.influence(feature)):
         sentences.append(
             f"What matters most is {_DECISIONS[gaps.index[0]]}, which moves the median by "
@@ -91,6 +97,7 @@ def ranks(context: Context, result: Curve) -> Iterator[Block]:
         yield Text("The fits have fewer than two rated models in common, so their ranks cannot be compared.")
         return
     spans, leaders = ranges["high"] - ranges["low"], list(ranges.index[ranges["low"] == 1])
+    first = "always goes to" if len(leaders) == 1 else "is held, in one fit or another, by"
     skipped = len(result.fits) - table.shape[1]
     widest, typical = spans.idxmax(), spans.quantile(0.5, "lower")
     yield Text(
@@ -102,8 +109,7 @@ def ranks(context: Context, result: Curve) -> Iterator[Block]:
             if spans.any()
             else f"**Every fit gives the {words.count(len(ranges), 'model')} the same ranks.** "
         )
-        + f"First place {'always goes' if len(leaders) == 1 else 'is shared out'} "
-        f"{'to' if len(leaders) == 1 else 'among'} {words.names(leaders)}. These ranges ({ref('stress-ranks')}) come "
+        + f"First place {first} {words.names(leaders)}. These ranges ({ref('stress-ranks')}) come "
         "from the analyst's choices, and those of the [leaderboard](12_leaderboard.ipynb) from chance."
     )
     which = f"the {_LEADERS} leading models" if len(ranges) > _LEADERS else "each model"

@@ -6,6 +6,7 @@ import pandas as pd
 
 from stylevote.analyses.convergence import Convergence
 from stylevote.analyses.estimate import Estimate
+from stylevote.analyses.leaderboard import MIN_SHARE
 from stylevote.analyses.stress.methods import SMALL_DEMO, Comparison, Methods
 from stylevote.features import FORMATTING
 from stylevote.report import estimates, words
@@ -76,13 +77,17 @@ def _comparison(name: str, opening: str, comparison: Comparison) -> Iterator[Blo
     fits = comparison.estimates
     fit = "formatting" if "formatting" in fits else "raw" if "raw" in fits else "joint"
     shift, sentences = comparison.shift(fit), [opening]
+    for thin, both in fits.items():
+        if kept := [f"{words.share(own.share)} under `{by}`" for by, own in both.items() if own.share < MIN_SHARE]:
+            sentences.append(f"The {thin} fit keeps few of the votes: {words.listing(kept)}.")
     if len(shift.raw) > 1:
         gaps = shift.table["rank_change"].abs()
         kind = {"raw": "raw", "formatting": "formatting-adjusted", "joint": "fully adjusted"}[fit]
         sentences.append(
             f"Of the {words.count(len(gaps), 'model')} that both methods rate, "
             + (
-                f"{words.number((gaps > 0).sum())} change {kind} rank, by at most {words.count(gaps.max(), 'place')}."
+                f"{words.number((gaps > 0).sum())} would change {kind} rank, by at most "
+                f"{words.count(gaps.max(), 'place')}."
                 if gaps.any()
                 else f"none changes {kind} rank."
             )
@@ -138,4 +143,4 @@ def _findings(comparison: Comparison) -> Iterator[str]:
     elif verdicts:
         yield "**No headline association changes its verdict.**"
     if verdicts and any(both["corrected"].counts_ties for both in comparison.estimates.values()):
-        yield "Compare signs more than sizes: counting ties as half a win pulls the odds towards zero."
+        yield "The more ties there are, the more `corrected` pulls the odds towards zero by counting them."
