@@ -15,7 +15,6 @@ from stylevote.model.specification import Rules
 _SCORES = {"model_a": 1.0, "model_b": 0.0, "tie": 0.5}
 _NAMES_SHOWN = 6
 
-TIE = "tie"
 RARE_MODEL = "a model with too few battles"
 UNRATED_MODEL = "a model with no finite rating"
 
@@ -95,7 +94,7 @@ class Sample:
 
     def complete(self, features: Sequence[str], rules: Rules) -> "Sample":
         """The battles that count under the rules and have every feature on both sides."""
-        sample = self if rules.ties else self.keep(self.score != 0.5, TIE)
+        sample = self if rules.ties else self.keep(self.score != 0.5, "tie")
         kept, dropped = np.ones(len(sample), bool), dict(sample.dropped)
         for feature in features:
             if f"{feature}_a" not in self.table or f"{feature}_b" not in self.table:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import pandas as pd
 
 from stylevote.analyses.data import Data
-from stylevote.model.sample import TIE
 from stylevote.report import charts, words
 from stylevote.report.blocks import Block, Figure, Note, Table, Text
 from stylevote.report.context import Context
@@ -83,7 +82,7 @@ def flow(context: Context, data: Data) -> Iterator[Block]:
             rows.append((f"less: {reason.removesuffix(feature)}{words.term(feature)}", count, left))
 
     remove({reason: count for reason, count in provenance.dropped.items() if count}, provenance.rows)
-    remove({TIE: data.table - data.battles} if data.battles < data.table else {}, data.table)
+    remove({"tie": data.table - data.battles} if data.battles < data.table else {}, data.table)
     for name, kept in data.samples.items():
         rows.append((f"{_SAMPLES[name]} starts from", None, data.battles))
         remove(kept.dropped, data.battles)
