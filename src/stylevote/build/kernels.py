@@ -17,6 +17,8 @@ from stylevote.build.plan import Job
 from stylevote.console import say
 from stylevote.errors import StylevoteError
 
+# Its log would call the interrupt that precedes every shutdown an error.
+_KERNEL = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=CRITICAL"]
 # The kernels already fill the cores.
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -70,7 +72,7 @@ class Kernels:
         started = self._started
         # An empty IPython profile keeps the user's start-up scripts and plot settings out of the book.
         variables = _ONE_THREAD | environment | {"IPYTHONDIR": str(scratch)}
-        spec = KernelSpec(argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"], env=variables)
+        spec = KernelSpec(argv=_KERNEL, env=variables)
         # Kernels that start together can pick the same TCP port; socket files cannot collide, and are private.
         sockets = {"transport": "ipc", "ip": str(scratch / "k")} if os.name == "posix" else {}
 
@@ -90,5 +92,7 @@ def _without_local_paths(name: str, notebook: NotebookNode) -> NotebookNode:
     for cell in notebook.cells:
         for output in [output for output in cell.get("outputs", ()) if output.get("name") == "stderr"]:
             cell.outputs.remove(output)
-            say(f"{name}: {' '.join(output.text.split())}")
+            for line in output.text.split("\n"):
+                if line.strip() and "\r" not in line:  # a carriage return redraws a progress bar
+                    say(f"{name}: {line}")
     return notebook
