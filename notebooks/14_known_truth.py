@@ -12,7 +12,8 @@
 # Adjusting for style changes a ranking. Does it improve it? Real votes cannot say, because nobody knows the true
 # ranking. So here we invent the models and the voters, and keep the answer in a drawer.
 #
-# **Every arena on this page is simulated**, and is the same whatever the source of the rest of the book.
+# **Every arena on this page is simulated**. The data named below, on which the rest of the book is built, plays no
+# part in it.
 
 # %% tags=["parameters"]
 n_arenas = 60  # simulated arenas behind each average

@@ -67,13 +67,13 @@ page.show(chapter.outcome, page.run(trial, page.parameters.effect))
 
 # %% [markdown]
 # Two questions would stay open. The coin chooses the markup but voters choose the depth, so a fading effect could
-# reflect who stays for a second turn. And a vote caused by markup may still be a good vote. The trial rules out markup
-# as a mere [sign of quality](14_known_truth.ipynb); to tell bias from real help, it must also measure something beyond
-# the vote, such as what the reader understood.
+# reflect who stays for a second turn. And a vote caused by markup may still be a good vote. The trial can show that
+# markup is more than a [sign of quality](14_known_truth.ipynb). To tell bias from real help, it must also measure
+# something beyond the vote, such as what the reader understood.
 #
 # ## Try it
 #
-# Halve `effect`. The votes needed grow about fourfold.
+# Halve `effect`. For modest effects, half the size takes nearly four times the votes.
 
 # %%
 page.finish()

@@ -22,7 +22,7 @@ def _change(context: Context) -> str:
 
 def size(context: Context, result: Plan) -> Iterator[Block]:
     effect, depth = result.questions["effect"], result.questions["depth"]
-    design, whose = depth.design, "these simulated votes" if context.provenance.simulated else "these votes"
+    design, whose = depth.design, "this simulated data" if context.provenance.simulated else "this data"
     yield Text(
         f"Suppose that markup raises the odds of being preferred by {_change(context)}. To detect that "
         f"{POWER:.0%} of the time, with a two-sided test at the {ALPHA:.0%} level, takes "
@@ -35,13 +35,13 @@ def size(context: Context, result: Plan) -> Iterator[Block]:
     turns = f"The plan expects {words.share(design.multi_turn)} of the votes to come after several turns, " + (
         f"as in {whose}."
         if result.own_depth
-        else "as in the paper, because this data has no `turns` that tell one turn from several."
+        else "as in the paper, because the data has no `turns` column with both kinds."
     )
     ties = (
-        f"It allows for {words.share(design.ties)} of ties, the share in {whose}. Two versions of one answer may well "
+        f"It allows for the data's {words.share(design.ties)} of ties. Two versions of one answer may well "
         "draw more, and a tie says nothing about which is preferred."
         if design.ties
-        else "This data holds no ties, so the counts are of decisive votes: the ties come on top."
+        else "The data holds no ties, so the counts are of decisive votes: the ties come on top."
     )
     yield Text(f"{turns} {ties}")
     curves = pd.concat(
@@ -72,7 +72,7 @@ def outcome(context: Context, result: Trial) -> Iterator[Block]:
     odds, counts = result.odds, result.counts
     depth = odds.loc["depth"]
     if not depth["significant"]:
-        verdict = f"The fading is real, but this trial misses it, as {1 - POWER:.0%} of such trials are expected to"
+        verdict = f"The fading was planted, but this trial misses it, as {1 - POWER:.0%} of such trials are expected to"
     else:
         verdict = "This trial detects the fading" if depth["value"] < 0 else "By bad luck, this trial finds a growth"
     yield Text(
@@ -84,13 +84,12 @@ def outcome(context: Context, result: Trial) -> Iterator[Block]:
     columns = {
         "For markup": counts["marked"],
         "For plain": counts["plain"],
-        **({"Ties": counts["tie"]} if counts["tie"].any() else {}),
         "Odds change": estimates.cells(odds),
         "Planted": odds["planted"].map(words.odds),
     }
     yield Table(
         "experiment-trial",
         estimates.labelled(pd.DataFrame(columns, odds.index), "Votes", _ROWS.__getitem__),
-        "A simulated trial: its votes, and the change in odds with its 95% interval. No person cast these votes.",
+        "A simulated trial: its decisive votes, and the change in odds with its 95% interval.",
         data=odds.join(counts).rename_axis("votes").reset_index(),
     )

@@ -28,7 +28,7 @@ _SETTINGS = {
 }
 _TARGETS = {"coefficients": "Coefficients", "ratings": "Ratings", "rank_sets": "All ranks at once"}
 
-_places = partial(words.number, decimals=1)
+_tenths = partial(words.number, decimals=1)
 _r = partial(words.number, decimals=2)
 _whole_percent = partial(words.amount, unit="percent", decimals=0)
 
@@ -44,34 +44,36 @@ def worlds(context: Context, result: Lookalikes) -> Iterator[Block]:
     outcomes = [
         f"{outcome} in the {words.listing(found)} {'world' if len(found) == 1 else 'worlds'}"
         for outcome, found in {
-            "brings the ranking closer to the truth": harm.index[harm < 0],
-            "takes the ranking further from the truth": harm.index[harm > 0],
+            "moves it toward the truth": harm.index[harm < 0],
+            "moves it away": harm.index[harm > 0],
             "changes nothing on balance": harm.index[harm == 0],
         }.items()
         if len(found)
     ]
     yield Text(
         f"Across the simulated worlds, no correlation differs by more than {_r((tests.max() - tests.min()).max())}, "
-        f"and no tier's estimate by more than {_places((tiers.max() - tiers.min()).max())} points "
+        f"and no tier's estimate by more than {_tenths((tiers.max() - tiers.min()).max())} points "
         f"({ref('truth-worlds')}). Bias and carrier agree to the last digit, as they must: their votes are the same "
-        f"votes, so no test on votes could part them. Yet adjusting {', and '.join(outcomes)}."
+        f"votes, so no test on votes could part them. What differs is the worth of the ranking. "
+        f"Adjusting {', but '.join(outcomes)}."
     )
     shown = pd.concat([tests.map(_r), tiers.map(words.odds)], axis=1).T.loc[list(_TESTS)]
     shown["the paper"] = [p(name) for name in _TESTS]
-    missed = errors.T.map(_places).rename(lambda fit: f"Places from the true rank, {fit}")
+    missed = errors.T.map(_tenths).rename(lambda fit: f"Places from the true rank, {fit}")
     frame = pd.concat([shown.rename(_TESTS), missed]).rename(columns=words.capital)
     yield Table(
         "truth-worlds",
         estimates.labelled(frame, "Measure", str),
         f"The three tests on one simulated arena of {_size(LARGE)} in each world, and the mean distance between a "
-        f"model's rank and its true rank. The last column is real, and there the truth is unknown. {words.CREDIT}",
+        "model's rank and its true rank. The simulated voters act alike in every tier. The last column alone is "
+        f"real, and has no known truth. {words.CREDIT}",
         data=pd.concat([tests, tiers, errors.add_prefix("rank_error.")], axis=1).rename_axis("world").reset_index(),
     )
 
 
 def mixture(context: Context, result: Mixtures) -> Iterator[Block]:
     def end(percent: int) -> str:
-        raw, adjusted = (_places(errors.at[percent, "value"]) for errors in (result.raw, result.adjusted))
+        raw, adjusted = (_tenths(errors.at[percent, "value"]) for errors in (result.raw, result.adjusted))
         return (
             f"from {raw} places to {adjusted}, and helps in {_whole_percent(result.helps_pct[percent])} of the arenas"
         )
@@ -121,12 +123,12 @@ def intervals(context: Context, result: Coverage) -> Iterator[Block]:
             else f"At this size, no coverage is detectably below {PROMISED}%."
         )
     )
-    shown = estimates.cells(table, words.percent).unstack().reindex(index=list(_SETTINGS), columns=list(_TARGETS))
+    shown = estimates.cells(table, _tenths).unstack().reindex(index=list(_SETTINGS), columns=list(_TARGETS))
     yield Table(
         "truth-coverage",
         estimates.labelled(shown.rename(columns=_TARGETS), "Votes", _SETTINGS.__getitem__),
-        f"How often 95% sandwich intervals and rank sets hold the truth, in {words.number(result.arenas)} simulated "
-        f"arenas of {_size(WORLD)}, with ties. The returning voters number {WITH_VOTERS.voters}. Brackets give the "
-        "simulation's own error.",
+        f"The percentage of 95% sandwich intervals and rank sets that hold the truth, in {words.number(result.arenas)} "
+        f"simulated arenas of {_size(WORLD)}, ties included. Where voters return, there are {WITH_VOTERS.voters}. "
+        "Brackets give the simulation's own error.",
         data=table.reset_index(),
     )
