@@ -49,9 +49,9 @@ page.show(stress.standing)
 # deviation. Suppose that voters never change, and judge the markup in a typical turn. Then ten more bold spans mean
 # less over five turns than in one, and the slope falls with depth by arithmetic alone.
 #
-# We refit that model on three scales: the paper's *total* difference $a - b$, the *per-turn* difference, and the
-# *relative* one, $(a - b) / (a + b)$. A wrong scale can invent a depth effect or hide one, so we also ask which scale
-# the votes prefer.
+# We refit that model on four scales: the paper's *total* difference $a - b$; the same *uncapped*, since a cap mostly
+# clips long conversations; the *per-turn* difference; and the *relative* one, $(a - b) / (a + b)$. A wrong scale can
+# invent a depth effect or hide one, so we also ask which scale the votes prefer.
 
 # %%
 page.show(stress.depth, page.run(scale.depth_scales))
@@ -119,7 +119,7 @@ page.show(stress_curve.ranks, fits)
 #
 # The paper scores its models on the votes that they were fitted to, where another feature can only raise the
 # likelihood. We score them on votes held back. Ratings, caps and standard deviations are learnt from the training
-# part alone, and where the method groups battles by voter or by prompt, no group is split.
+# part alone. Where many voters or prompts repeat, the folds keep one of the two whole, under either method.
 
 # %%
 held_out = page.run(prediction.cross_validated)

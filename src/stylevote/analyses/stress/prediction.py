@@ -102,7 +102,10 @@ def _part(sample: Sample, positions: np.ndarray) -> Sample:
 
 
 def _setting(arena: Arena) -> tuple[Sample, Steps, Clusters]:
-    """One sample for all steps. A step that would cost it half of the votes, or adds no estimate, is left out."""
+    """One sample for all steps. A step that would cost it half of the votes, or adds no estimate, is left out.
+
+    Clusters are sought under either method: one that lay in two folds would leak.
+    """
     known = arena.available([*LANGUAGE, *FORMATTING, "length"])
     steps: Steps = {"ratings": ()}
     fullest, reason = None, "No measure of style is known for half of the votes or more."
@@ -111,7 +114,7 @@ def _setting(arena: Arena) -> tuple[Sample, Steps, Clusters]:
         features = (*before, *(name for name in added if name in known))
         if features == before:
             continue
-        fit = attempt(arena.fit, arena.model(features, cap=True))
+        fit = attempt(arena.fit, arena.model(features, cap=True).with_rules(finds_clusters=True))
         if not isinstance(fit, Fit):
             reason = str(fit)
         elif _share_known(arena, features) >= MIN_SHARE and fit.coefficients.index.isin(added).any():

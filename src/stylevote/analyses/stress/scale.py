@@ -1,7 +1,8 @@
-"""Is the depth effect a matter of scale? The model of section 4.3, with the contrast taken three ways."""
+"""Is the depth effect a matter of scale? The model of section 4.3, with the contrast taken in other ways."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,10 +15,16 @@ from stylevote.analyses.stress.losses import losses, mean_gain
 from stylevote.features import FORMATTING
 from stylevote.model import Fit
 from stylevote.model.clusters import Clusters
-from stylevote.model.contrasts import Contrast, contrast
+from stylevote.model.contrasts import contrast
 from stylevote.model.sandwich import resampling_units
 
-SCALES: tuple[Contrast, ...] = ("difference", "per_turn", "relative")  # the paper's first
+# How each scale departs from the paper's. The cap is part of a scale, since it mostly clips long conversations.
+_SCALES: dict[str, dict[str, Any]] = {
+    "difference": {},
+    "uncapped": {"cap": False},
+    "per_turn": {"contrast": "per_turn"},
+    "relative": {"contrast": "relative"},
+}
 
 
 @dataclass(frozen=True)
@@ -33,12 +40,12 @@ class Slopes:
 @dataclass(frozen=True)
 class DepthScales:
     estimate: Estimate  # on the paper's scale
-    slopes: dict[Contrast, Slopes]
+    slopes: dict[str, Slopes]
     widening: pd.Series  # by feature: the size of its differences after several turns, over that after one
     behind: pd.DataFrame  # by scale: the log-likelihood that it loses to the best one, with an interval
 
     @property
-    def best(self) -> Contrast:
+    def best(self) -> str:
         return self.behind["value"].idxmin()
 
     def results(self) -> Iterator[Result]:
@@ -56,8 +63,10 @@ def depth_scales(arena: Arena) -> DepthScales:
     sample = by_depth(arena)
     first = arena.fit(depth_model(arena, FORMATTING), sample.keep(sample.numbers("turns") > 0))
     estimate, slopes, loss = arena.estimate(first), {}, {}
-    for scale in SCALES:
-        fit = first if scale == SCALES[0] else refit(first, first.specification.features, contrast=scale)
+    for scale, changes in _SCALES.items():
+        if "cap" in changes and arena.parameters.cap is not None:
+            continue
+        fit = refit(first, first.specification.features, **changes) if changes else first
         slopes[scale], loss[scale] = _slopes(fit, estimate.clusters), losses(fit.chances, fit.sample.score)
     least, units = min(loss.values(), key=np.sum), resampling_units(first.sample, estimate.clusters.column)
     behind = pd.DataFrame({scale: mean_gain(own - least, units) * len(units) for scale, own in loss.items()}).T

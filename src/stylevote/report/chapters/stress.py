@@ -16,7 +16,7 @@ from stylevote.report.words import paper as p
 
 LEVEL = 0.05
 _SHRUNK = 0.75  # of an estimate, below which the loss is worth a sentence
-_SCALES = {"difference": "total", "per_turn": "per-turn", "relative": "relative"}
+_SCALES = {"difference": "total", "uncapped": "uncapped", "per_turn": "per-turn", "relative": "relative"}
 _VARIANTS = {
     "joint": "in the joint model",
     "without_ttr": "without TTR",
@@ -75,7 +75,7 @@ def depth(context: Context, result: DepthScales) -> Iterator[Block]:
         "stress-depth-deltas",
         charts.intervals(pd.concat(marks), "δ: several turns minus one, log-odds per SD"),
         "The change of each slope with depth, on each scale. A hollow mark has an interval that holds zero.",
-        "For each formatting feature, the change of its slope with depth on three scales, with intervals.",
+        "For each formatting feature, the change of its slope with depth on each scale, with intervals.",
     )
 
 
@@ -88,11 +88,11 @@ def _on(scales: list[str]) -> str:
 
 
 def _depth_found(result: DepthScales) -> str:
-    shown: list[str] = [scale for scale, slopes in result.slopes.items() if slopes.p < LEVEL]
-    hidden: list[str] = [scale for scale in result.slopes if scale not in shown]
+    shown = [scale for scale, slopes in result.slopes.items() if slopes.p < LEVEL]
+    hidden = [scale for scale in result.slopes if scale not in shown]
     if shown and hidden:
         return f"The slopes change detectably with depth on {_on(shown)}, but not on {_on(hidden)}."
-    return f"The slopes change detectably with depth on {'all' if shown else 'none'} of the three scales."
+    return f"The slopes change detectably with depth on {'every one' if shown else 'none'} of these scales."
 
 
 def _depth_answer(result: DepthScales) -> str:

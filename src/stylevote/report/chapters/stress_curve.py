@@ -121,7 +121,7 @@ def ranks(context: Context, result: Curve) -> Iterator[Block]:
         "For each leading model, a dot at its median rank and a line from its best rank to its worst.",
     )
     by_recipe = {_RECIPES[recipe]: table[fit] for fit, recipe in result.fits["recipe"].dropna().items() if fit in table}
-    shown = ranges.rename(columns={"value": "Median", "low": "Best", "high": "Worst"}).assign(**by_recipe)
+    shown = pd.DataFrame({"Best": ranges["low"], "Worst": ranges["high"]}).assign(**by_recipe)
     yield Table(
         "stress-rank-ranges",
         estimates.labelled(shown, "Model", str),

@@ -94,7 +94,7 @@ def _comparison(name: str, opening: str, comparison: Comparison) -> Iterator[Blo
         )
     yield Text(" ".join([*sentences, *_findings(comparison), f"{ref(name)} sets the two side by side."]))
     columns = {
-        method: pd.concat(_column(fit, both[method], both) for fit, both in fits.items())
+        method: pd.concat(_column(shown, both[method], both) for shown, both in fits.items() if shown in (fit, "joint"))
         for method in ("paper", "corrected")
     }
     last = fits[fit]["corrected"]
