@@ -25,7 +25,6 @@ sphinx:
     extensions:
       - jupyter_book
       - myst_nb
-      - sphinx.ext.autodoc
       - sphinx_book_theme
       - sphinx_comments # idle, but Jupyter Book sets its options
       - sphinx_copybutton
