@@ -92,7 +92,7 @@ def rank(source: str, form: str, pairs: Pairs, params: Path | None) -> None:
     text = terminal.FORMATS[form](board, arena.provenance)
     if sys.stdout.isatty():
         text = "".join(f"{printable(line)}\n" for line in text.rstrip("\n").split("\n"))
-    sys.stdout.write(text)
+    sys.stdout.buffer.write(text.encode())  # UTF-8, whatever the locale
     sys.stdout.flush()
     for sentence in terminal.account(board, arena.provenance):
         say(sentence)
