@@ -6,13 +6,17 @@ PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.1
 	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
 BIN = .venv/bin
 
-.PHONY: book test lab lint sync pins
+.PHONY: book test bench lab lint sync pins
 
 book: .venv/installed-book
 	$(BIN)/stylevote build --source "$$SOURCE"
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+
+# Some rows only: make bench ROWS="joint rank"
+bench: .venv/installed-dev
+	$(BIN)/python benchmarks/run.py $(ROWS)
 
 lab: .venv/installed-lab
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter lab notebooks

@@ -1,0 +1,70 @@
+"""The paper's chapters, from a battle table and an empty cache to HTML: at its size, at ten times, on one core."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from bootstraps import FAMILIES, measured
+from processes import flags, launch
+from report import Check, Line, duration, race, verdict, within
+
+from stylevote.analyses.arena import attempt
+from stylevote.errors import NotEstimable
+
+_SECTIONS = [word for number in range(12) for word in ("--only", number)]
+_FIGURES = ["value", "low", "high"]
+_ONE_CORE = dict.fromkeys(("LOKY_MAX_CPU_COUNT", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+
+
+@cache
+def _build(workload, source, **variables):
+    """The finished command, and the figures of its book."""
+    folder, parameters = workload.folder(), flags(workload.reading | workload.resampling)
+    words = ("build", "--source", source, "--out", "book", *_SECTIONS, *parameters)
+    finished = launch("stylevote", *words, folder=folder, **variables)
+    return finished, pd.read_csv(folder / "book/results.csv", index_col="id")[_FIGURES]
+
+
+def chapters(workload):
+    finished, figures = _build(workload, workload.file)
+    tried = [attempt(measured, workload, name) for name in FAMILIES]
+    families = [family for family in tried if not isinstance(family, NotEstimable)]
+    expected = pd.DataFrame([result for family in families for result in family.results]).set_index("id")
+    check = _same_figures(figures, expected[_FIGURES].astype(float).dropna(subset="value"))
+    rival = f"their {sum(family.resamples for family in families):,} refits by scikit-learn, scaled up"
+    baseline = sum(family.baseline_seconds for family in families)
+    yield race("The paper's chapters, to HTML", finished.seconds, baseline, rival, 100, check)
+
+
+def tenfold(workload):
+    larger = workload.table.drop(columns="id", errors="ignore").sample(
+        frac=10, replace=True, random_state=workload.seed
+    )
+    (small, few), (large, many) = (_build(workload, source) for source in (workload.file, workload.save(larger)))
+    growth, absent = large.seconds / small.seconds, few.index.difference(many.index)
+    yield Line(
+        f"The paper's chapters on {len(larger):,} battles, drawn from the table",
+        f"{duration(large.seconds)}, {large.gigabytes:.2f} GB",
+        f"{duration(small.seconds)}, {small.gigabytes:.2f} GB: a tenth of the battles",
+        f"{growth:.1f}× the time",
+        f"{verdict('12× at most', growth <= 12)}; {verdict('4 GB', large.gigabytes < 4)}",
+        Check(absent.empty, f"has {len(few) - len(absent):,} of the smaller book's {len(few):,} figures"),
+    )
+
+
+def cores(workload):
+    (every, expected), (one, figures) = _build(workload, workload.file), _build(workload, workload.file, **_ONE_CORE)
+    yield Line(
+        "The paper's chapters with one worker and one thread",
+        duration(one.seconds),
+        f"{duration(every.seconds)}: every core",
+        check=_same_figures(figures, expected),
+    )
+
+
+def _same_figures(found, expected):
+    """Each expected figure and interval, missing and unbounded ones included."""
+    ours, theirs = found.reindex(expected.index).to_numpy(), expected.to_numpy()
+    differs = ~np.isclose(ours, theirs, rtol=0, atol=0, equal_nan=True)
+    close = within(np.abs(ours[differs] - theirs[differs]).max(initial=0), 1e-6, "units")
+    return Check(close.passed, f"{len(expected):,} figures {close.text}")
