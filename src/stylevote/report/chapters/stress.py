@@ -92,7 +92,7 @@ def _depth_found(result: DepthScales) -> str:
     hidden = [scale for scale in result.slopes if scale not in shown]
     if shown and hidden:
         return f"The slopes change detectably with depth on {_on(shown)}, but not on {_on(hidden)}."
-    return f"The slopes change detectably with depth on {'every one' if shown else 'none'} of these scales."
+    return f"On {'every' if shown else 'no'} scale {'' if shown else 'do '}the slopes change detectably with depth."
 
 
 def _depth_answer(result: DepthScales) -> str:
