@@ -15,7 +15,7 @@ from stylevote.analyses.arena import Arena
 from stylevote.analyses.leaderboard import leaderboard
 from stylevote.build.sections import choose, read_sections
 from stylevote.parameters import Parameters
-from stylevote.provenance import Provenance
+from stylevote.sources import stored
 
 _RELEASE_BATTLES = 433_000  # the demo then has about as many turn rows as the Compar:IA release
 _A_FEW_SECONDS = 5
@@ -86,7 +86,7 @@ def prepare(workload):
     size = flags({"demo_battles": battles, "seed": workload.seed})
     launch("stylevote", "simulate", "--out", turns, *size, folder=folder)
     finished = launch("stylevote", "prepare", turns, "--out", table, folder=workload.folder())
-    provenance, kept = Provenance.of(pd.read_parquet(table)), pq.read_metadata(table).num_rows
+    provenance, kept = stored.recorded_in(pq.read_schema(table), table.name), pq.read_metadata(table).num_rows
     rows, dropped = pq.read_metadata(turns).num_rows, sum(provenance.dropped.values())
     yield Line(
         f"`stylevote prepare`: {rows:,} simulated turn rows, {turns.stat().st_size / 1e9:.2f} GB",
