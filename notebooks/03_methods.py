@@ -68,7 +68,8 @@ page = sv.Page(globals())
 #
 # Two rescalings make the results easier to read:
 #
-# $$ \text{rating} = 1000 + \frac{400}{\ln 10} (\beta - \bar\beta), \qquad \text{odds change} = e^{\gamma} - 1 \tag{scales} $$
+# $$ \text{rating} = 1000 + \frac{400}{\ln 10} (\beta - \bar\beta), \qquad
+# \text{odds change} = e^{\gamma} - 1 \tag{scales} $$
 #
 # By equation [(scales)](#equation-scales), a lead of 400 points means odds of ten to one. An odds change of +20%
 # turns an even battle into one that is won about 55 times in 100.

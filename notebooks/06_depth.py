@@ -46,7 +46,8 @@ page.lead(chapter.paper)
 #
 # We let each feature's slope change by $\delta$ when the vote came after two turns or more:
 #
-# $$ \log \frac{P(\text{A wins})}{P(\text{B wins})} = \beta_A - \beta_B + \sum_f (\gamma_f + \delta_f \, [\text{turns} \ge 2]) \, z_f \tag{depth} $$
+# $$ \log \frac{P(\text{A wins})}{P(\text{B wins})} = \beta_A - \beta_B +
+# \sum_f (\gamma_f + \delta_f \, [\text{turns} \ge 2]) \, z_f \tag{depth} $$
 #
 # In equation [(depth)](#equation-depth) both groups share the strengths and the unit of $z$, so a negative $\delta$
 # means that the same difference in markup goes with less advantage in a longer conversation.

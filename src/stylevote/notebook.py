@@ -17,11 +17,9 @@ from stylevote.errors import NotEstimable, ParameterError
 from stylevote.output import refuse_overwrite, replacing
 from stylevote.parameters import Parameters
 from stylevote.report import markup, words
-from stylevote.report.blocks import Block, Note, Text
+from stylevote.report.blocks import RESULT_COLUMNS, RESULTS_MIME, Block, Note, Text
 from stylevote.report.context import Context
-
-RESULTS_MIME = "application/vnd.stylevote.results+json"
-RESULT_COLUMNS = ("id", "value", "low", "high", "unit")
+from stylevote.sources import input_paths
 
 
 class Reports(Protocol):
@@ -39,8 +37,7 @@ class Page:
     def __init__(self, namespace: Mapping[str, Any]) -> None:
         self.parameters = _read_parameters(namespace)
         if self.parameters.results:
-            inputs = [self.parameters.source, self.parameters.benchmarks]
-            refuse_overwrite(Path(self.parameters.results), inputs, _holds_results)
+            refuse_overwrite(Path(self.parameters.results), input_paths(self.parameters), _holds_results)
         self.arena = Arena.open(self.parameters)
         self._context = Context(
             self.arena.provenance,

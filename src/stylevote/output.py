@@ -23,10 +23,10 @@ def replacing(target: Path) -> Iterator[Path]:
         raise OutputError(f"Cannot write {target}: {error.strerror or error}.") from error
 
 
-def refuse_overwrite(target: Path, inputs: Iterable[str | Path | None], is_ours: Callable[[Path], bool]) -> None:
+def refuse_overwrite(target: Path, inputs: Iterable[Path], is_ours: Callable[[Path], bool]) -> None:
     """Stop if `target` is an input, lies in an input folder, or holds something that stylevote did not write."""
     for given in inputs:
-        if given and Path(given).exists() and target.resolve().is_relative_to(Path(given).resolve()):
+        if given.exists() and target.resolve().is_relative_to(given.resolve()):
             raise OutputError(f"Will not write {target}: that would change the input {given}. Choose another path.")
     if target.exists() and not is_ours(target):
         raise OutputError(f"Will not replace {target}: stylevote did not write it. Choose another path.")

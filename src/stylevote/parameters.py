@@ -48,53 +48,74 @@ class Parameters(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
-    source: Text = Field("demo", description="`demo`, `paper`, `comparia`, a file, a folder or an `hf://` address.")
-    method: Method | None = Field(
-        None, description="`paper` or `corrected`. Default: `paper` for Compar:IA data and the demo, else `corrected`."
+    source: Text = Field(
+        default="demo", description="`demo`, `paper`, `comparia`, a file, a folder or an `hf://` address."
     )
-    seed: int = Field(0, ge=0, description="Seed of the demo, the resamples and the simulations.")
+    method: Method | None = Field(
+        default=None,
+        description="`paper` or `corrected`. Default: `paper` for Compar:IA data and the demo, else `corrected`.",
+    )
+    seed: int = Field(default=0, ge=0, description="Seed of the demo, the resamples and the simulations.")
 
-    demo_battles: int = Field(50_000, ge=100, le=2_000_000, description="Battles that the demo simulates.")
+    demo_battles: int = Field(default=50_000, ge=100, le=2_000_000, description="Battles that the demo simulates.")
     keep_language: str | None = Field(
-        None, description="Keep conversations in this language, or `all`. Default: `fr` for Compar:IA, else `all`."
+        default=None,
+        description="Keep conversations in this language, or `all`. Default: `fr` for Compar:IA, else `all`.",
     )
     text_language: str | None = Field(
-        None, description="Language of the answers. Default: for Compar:IA the language kept, else `en`."
+        default=None, description="Language of the answers. Default: for Compar:IA the language kept, else `en`."
     )
-    mattr_window: int = Field(50, ge=2, le=10_000, description="Tokens in a MATTR window. Needs a source with text.")
-    columns: Renames | None = Field(None, description="Your headers and what they hold, as `vote=winner,left=model_a`.")
-    labels: Renames | None = Field(None, description="Your words for a vote, as `gauche=model_a,nul=tie`.")
-    repository: str | None = Field(None, description="Another Hugging Face repository for `comparia`.")
-    revision: str | None = Field(None, description="Another revision for `comparia`.")
+    mattr_window: int = Field(
+        default=50, ge=2, le=10_000, description="Tokens in a MATTR window. Needs a source with text."
+    )
+    columns: Renames | None = Field(
+        default=None, description="Your headers and what they hold, as `vote=winner,left=model_a`."
+    )
+    labels: Renames | None = Field(default=None, description="Your words for a vote, as `gauche=model_a,nul=tie`.")
+    repository: str | None = Field(default=None, description="Another Hugging Face repository for `comparia`.")
+    revision: str | None = Field(default=None, description="Another revision for `comparia`.")
 
     min_battles: int | None = Field(
-        None, ge=0, description="Battles that a model needs. Default: 100 under `paper` (50 in a stratum), else 0."
+        default=None,
+        ge=0,
+        description="Battles that a model needs. Default: 100 under `paper` (50 in a stratum), else 0.",
     )
-    cap: bool | None = Field(None, description="Cap extreme contrasts in every fit, or in none. Default: as the paper.")
+    cap: bool | None = Field(
+        default=None, description="Cap extreme contrasts in every fit, or in none. Default: as the paper."
+    )
     cluster: str | None = Field(
-        None, description="Column whose groups are resampled whole, or `none`. Default: the method's rule."
+        default=None, description="Column whose groups are resampled whole, or `none`. Default: the method's rule."
     )
     n_bootstrap: int | None = Field(
-        None, ge=20, le=100_000, description="Resamples in every bootstrap. Default: the paper's number for each."
+        default=None,
+        ge=20,
+        le=100_000,
+        description="Resamples in every bootstrap. Default: the paper's number for each.",
     )
 
     min_stratum: int | None = Field(
-        None, ge=1, description="Battles that a topic or a task needs. Default: 2,500 under `paper`, else 300."
+        default=None, ge=1, description="Battles that a topic or a task needs. Default: 2,500 under `paper`, else 300."
     )
     benchmarks: Text | None = Field(
-        None, description="A table of `model`, `benchmark`, `score` and optionally `provider`."
+        default=None, description="A table of `model`, `benchmark`, `score` and optionally `provider`."
     )
-    aliases: Renames | None = Field(None, description="Benchmark names and the models they mean, as `theirs=ours`.")
+    aliases: Renames | None = Field(
+        default=None, description="Benchmark names and the models they mean, as `theirs=ours`."
+    )
     controls: Names | None = Field(
-        None, description="Features that the leaderboard adjusts for, as `bold,length`. Default: formatting and length."
+        default=None,
+        description="Features that the leaderboard adjusts for, as `bold,length`. Default: formatting and length.",
     )
     recipe: Recipe | None = Field(
-        None, description="Adjust as another leaderboard does: `lmarena`, `comparia`, `arena_hard` or `alpaca_eval`."
+        default=None,
+        description="Adjust as another leaderboard does: `lmarena`, `comparia`, `arena_hard` or `alpaca_eval`.",
     )
-    n_arenas: int = Field(60, ge=10, le=10_000, description="Simulated arenas behind each known-truth result.")
-    effect: float = Field(10.0, gt=0, le=500, description="Odds change, in percent, that the experiment must detect.")
+    n_arenas: int = Field(default=60, ge=10, le=10_000, description="Simulated arenas behind each known-truth result.")
+    effect: float = Field(
+        default=10.0, gt=0, le=500, description="Odds change, in percent, that the experiment must detect."
+    )
 
-    results: Text | None = Field(None, description="A CSV file where a notebook writes its results.")
+    results: Text | None = Field(default=None, description="A CSV file where a notebook writes its results.")
 
     @classmethod
     def parse(cls, values: Mapping[str, Any]) -> Self:

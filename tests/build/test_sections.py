@@ -10,8 +10,8 @@ from stylevote.build.manuscript import PARTS, copy_manuscript, files_in, find_ma
 from stylevote.build.plan import plan
 from stylevote.build.results import gather
 from stylevote.build.sections import choose, read_sections
-from stylevote.notebook import RESULTS_MIME
 from stylevote.parameters import Parameters
+from stylevote.report.blocks import RESULTS_MIME
 from stylevote.resources import ROOT
 
 

@@ -130,6 +130,17 @@ def products_fit(additive: Fit) -> tuple[Fit, dict[str, tuple[str, str]]]:
     return fit, pairs
 
 
+def products_p(fit: Fit, additive: Fit, terms: list[str], clusters: Clusters) -> float:
+    """For all products being zero: the larger of the sandwich Wald test's p-value and the likelihood ratio's.
+
+    Products have tails so long that a few battles fit exactly and shrink the sandwich, which the ratio does not mind.
+    But the ratio knows nothing of clusters. It is scaled for the variance that ties take out of the votes.
+    """
+    dispersion = np.sum((fit.sample.score - fit.chances) ** 2) / np.sum(fit.chances * (1 - fit.chances))
+    ratio = max(2 * (fit.log_likelihood - additive.log_likelihood), 0) / dispersion
+    return max(fit.sandwich(clusters.column).wald(terms)[1], float(chdtrc(len(terms), ratio)))
+
+
 @analysis
 def products(arena: Arena) -> Products:
     additive = formatting_fit(arena)
@@ -137,6 +148,7 @@ def products(arena: Arena) -> Products:
     estimate = arena.estimate(fit, 400, family=list(pairs))
     # Half wins and clusters both void the likelihood ratio's distribution.
     if arena.rules.ties or estimate.clusters.column:
-        return Products(estimate, pairs, "wald", *fit.sandwich(estimate.clusters.column).wald(list(pairs)))
+        wald, _ = fit.sandwich(estimate.clusters.column).wald(list(pairs))
+        return Products(estimate, pairs, "wald", wald, products_p(fit, additive, list(pairs), estimate.clusters))
     statistic = 2 * (fit.log_likelihood - additive.log_likelihood)
     return Products(estimate, pairs, "lr", statistic, float(chdtrc(len(pairs), statistic)))

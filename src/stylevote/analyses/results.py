@@ -20,7 +20,7 @@ class Result(NamedTuple):
 
 
 def each(prefix: str, values: pd.Series | pd.DataFrame, unit: str) -> Iterator[Result]:
-    """A result for each entry of a Series, or each row of a frame with `value` and perhaps an interval and a verdict."""
+    """A result for each entry of a Series, or each row of a frame of values, intervals and verdicts."""
     frame = values.to_frame("value") if isinstance(values, pd.Series) else values
     for name, row in frame.to_dict("index").items():
         verdict = None if pd.isna(row.get("significant")) else bool(row["significant"])

@@ -13,7 +13,6 @@ from stylevote.build.sections import choose, read_sections
 from stylevote.console import say
 from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
-from stylevote.sources.origin import Origin
 
 
 def build_book(parameters: Parameters, out: Path | None = None, only: Sequence[str] = ()) -> Path:
@@ -25,9 +24,8 @@ def build_book(parameters: Parameters, out: Path | None = None, only: Sequence[s
     jobs = plan(sections, parameters)
     to_run = [jobs[section.name] for section in chosen]
 
-    inputs = [*(job.parameters.benchmarks for job in to_run), *(manuscript / part for part in PARTS)]
-    if Origin.of(parameters.source).files:  # `--source paper --out paper` names no input
-        inputs.append(parameters.source)
+    inputs = [path for job in to_run for path in sources.input_paths(job.parameters)]
+    inputs += [manuscript / part for part in PARTS]
     folder = BookFolder(out or Path("_build", sources.source_name(parameters.source)), inputs)
     front_page = folder.path.resolve() / "html" / "index.html"
     if folder.holds(book_key(manuscript, _page_keys(jobs, to_run, folder))):

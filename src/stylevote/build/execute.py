@@ -5,13 +5,12 @@ from collections.abc import Mapping
 
 from joblib import Parallel, cpu_count, delayed
 from nbformat import NotebookNode
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
 from stylevote.build.kernels import Kernels
 from stylevote.build.plan import Job
 from stylevote.cache import cached
 from stylevote.console import say
+from stylevote.report.context import SECTION_SECONDS
 
 QUOTING = ("13_stress_tests", "10_discussion", "00_overview")
 SCORECARD = "11_scorecard"
@@ -23,10 +22,6 @@ def execute(jobs: list[Job], kept: Mapping[str, NotebookNode]) -> dict[str, Note
     pages = dict(kept)
     kernels = Kernels()
     failures: list[Exception] = []
-    console = Console(stderr=True)
-    columns = ("Running the notebooks", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    bar = progress.add_task("", total=len(jobs))
 
     def run(job: Job, environment: dict[str, str]) -> None:
         name, outcome = job.section.name, "unchanged"
@@ -44,7 +39,6 @@ def execute(jobs: list[Job], kept: Mapping[str, NotebookNode]) -> dict[str, Note
             failures.append(error)
             kernels.stop()
         else:
-            progress.advance(bar)
             say(f"[{len(pages) - len(kept):>2}/{len(jobs)}] {name}: {outcome}")
 
     def run_all(stage: list[Job], environment: dict[str, str]) -> None:
@@ -54,14 +48,12 @@ def execute(jobs: list[Job], kept: Mapping[str, NotebookNode]) -> dict[str, Note
         if failures:
             raise failures[0]
 
-    with progress:
-        try:
-            sections = [job for job in jobs if job.section.name != SCORECARD]
-            run_all(sorted(sections, key=_place), {})
-            seconds = json.dumps({name: _seconds(pages[name]) for name in sorted(pages) if name != SCORECARD})
-            run_all([job for job in jobs if job.section.name == SCORECARD], {"STYLEVOTE_SECTION_SECONDS": seconds})
-        finally:
-            kernels.stop()
+    try:
+        run_all(sorted((job for job in jobs if job.section.name != SCORECARD), key=_place), {})
+        seconds = json.dumps({name: _seconds(pages[name]) for name in sorted(pages) if name != SCORECARD})
+        run_all([job for job in jobs if job.section.name == SCORECARD], {SECTION_SECONDS: seconds})
+    finally:
+        kernels.stop()
     return dict(sorted(pages.items()))
 
 

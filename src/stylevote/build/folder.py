@@ -44,9 +44,9 @@ class Record:
 
 
 class BookFolder:
-    def __init__(self, path: Path, inputs: Iterable[str | Path | None]) -> None:
+    def __init__(self, path: Path, inputs: Iterable[Path]) -> None:
         self.path = path
-        self._inputs = [Path(given).expanduser() for given in inputs if given]
+        self._inputs = list(inputs)
         self._work = path / ".stylevote"
 
     def holds(self, key: str) -> bool:

@@ -19,7 +19,8 @@ def log_likelihood(log_odds: np.ndarray, score: np.ndarray, weights: np.ndarray 
 
 def determined(gram: np.ndarray, free: np.ndarray, n_models: int) -> list[int]:
     """The free columns that the free columns before them determine."""
-    free, found = free.copy(), []
+    found: list[int] = []
+    free = free.copy()
     while True:
         block = _free_block(gram, free, n_models)
         pivots = _factor(block).diagonal() ** 2

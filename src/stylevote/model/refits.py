@@ -45,7 +45,7 @@ class Refits:
         plain, influential = (weights.take(tiles.order, axis=1) for tiles in (self._plain, self._influential))
         theta, converged = self._iterate(plain, influential, limits == 0)
         theta = np.where(limits == 0, theta, limits)
-        for index in np.flatnonzero(~converged):
+        for index in np.flatnonzero(~converged).tolist():
             theta[index] = self._exact(weights[index], limits[index])
             plain[index], influential[index] = (weights[index, t.order] for t in (self._plain, self._influential))
         return theta, self._spreads(plain, influential)
@@ -91,7 +91,7 @@ class Refits:
     ) -> np.ndarray:
         """How much of each step to take. An outlier's curvature changes fast, so a whole step can overshoot.
 
-        Along a step, the influential battles' likelihood is exact and the others' is the parabola that the step assumed.
+        Along a step, the influential battles' likelihood is exact, and the others' is the step's own parabola.
         """
         design, shares = self._outliers, np.ones(len(steps))
         log_odds, change = design.log_odds(theta.T).T, design.log_odds(np.nan_to_num(steps).T).T

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from stylevote.report.cells import Format
 
 BLOCK_MIME = "application/vnd.stylevote.block+json"
+RESULTS_MIME = "application/vnd.stylevote.results+json"
+RESULT_COLUMNS = ("id", "value", "low", "high", "unit")
 SVG_MIME = "image/svg+xml"
 
 Bundle = dict[str, Any]

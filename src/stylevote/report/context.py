@@ -9,6 +9,7 @@ from stylevote.report import words
 from stylevote.report.blocks import Block, Note, Text
 from stylevote.report.markup import escape
 
+SECTION_SECONDS = "STYLEVOTE_SECTION_SECONDS"  # the variable in which `build` hands its timings to the scorecard
 _UNSHOWN = ("source", "method", "results", "benchmarks")  # said in words, or paths
 
 

@@ -91,8 +91,8 @@ def p_value(value: float) -> str:
 
 
 def interval(row: Any, write: Callable[[float], str] = odds) -> str:
-    """Of anything with `low` and `high`."""
-    return f"[{write(row.low)}, {write(row.high)}]"
+    """Of anything with `low` and `high`. A line may break before it, and not inside."""
+    return f"[{write(row.low)},\N{NO-BREAK SPACE}{write(row.high)}]"
 
 
 def estimate(row: Any, write: Callable[[float], str] = odds) -> str:

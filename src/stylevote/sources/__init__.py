@@ -15,7 +15,7 @@ from stylevote.sources.origin import Origin, format_of, source_name
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["fingerprint", "load", "load_benchmarks", "load_with", "prepare", "simulate", "source_name"]
+__all__ = ["fingerprint", "input_paths", "load", "load_benchmarks", "load_with", "prepare", "simulate", "source_name"]
 
 
 def load(source: Any = "demo", method: Method | None = None, **reading: Any) -> "pd.DataFrame":
@@ -47,12 +47,17 @@ def fingerprint(parameters: Parameters) -> str:
     return _key(Origin.of(parameters.source), parameters)
 
 
+def input_paths(parameters: Parameters) -> list[Path]:
+    """The files and folders that a run reads, and so must not write over. A built-in name is not a path."""
+    source = parameters.source if Origin.of(parameters.source).files else None
+    return [Path(given).expanduser() for given in (source, parameters.benchmarks) if given]
+
+
 def prepare(parameters: Parameters, out: Path) -> "pd.DataFrame":
     """Write the battle table to `out`, as Parquet that is a source itself, and return it."""
     from stylevote.sources import stored
 
-    inputs = [Path(given).expanduser() for given in (parameters.source, parameters.benchmarks) if given]
-    refuse_overwrite(out, inputs, stored.is_ours)
+    refuse_overwrite(out, input_paths(parameters), stored.is_ours)
     if format_of(out) != "parquet":
         raise OutputError(f"Will not write {out}: a battle table is Parquet, so its name must end in .parquet.")
     battles = load_with(parameters)

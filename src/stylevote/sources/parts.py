@@ -1,5 +1,6 @@
 """Long work done in parts, on every core, with progress on standard error."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -17,7 +18,8 @@ def in_parallel(
     """The result of `work(*job)` for each job, in order. Bulky results are made only a few ahead of their use."""
     workers = min(len(jobs), cpu_count(), _MAX_WORKERS)
     ahead = 2 * workers if bulky else len(jobs)
-    with tqdm(desc=label, total=len(jobs), unit="part", mininterval=1, disable=len(jobs) == 1) as progress:
+    seconds = 1 if sys.stderr.isatty() else 15  # a log keeps every redrawn bar
+    with tqdm(desc=label, total=len(jobs), unit="part", mininterval=seconds, disable=len(jobs) == 1) as progress:
         for start in range(0, len(jobs), ahead):
             calls = (delayed(work)(*job) for job in jobs[start : start + ahead])
             for result in Parallel(workers, return_as="generator", batch_size=1)(calls):

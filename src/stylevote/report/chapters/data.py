@@ -39,7 +39,8 @@ def contents(context: Context, data: Data) -> Iterator[Block]:
     exposure = data.battles_by_model
     fate = "count as half a win for each side" if data.battles == data.table else "are dropped before any fit"
     sentences = [
-        f"In this run, the table holds {words.count(data.table, 'battle')} among {words.count(len(exposure), 'model')}.",
+        f"In this run, the table holds {words.count(data.table, 'battle')} among "
+        f"{words.count(len(exposure), 'model')}.",
         f"Ties make up {words.share(data.ties / data.table)} and {fate}." if data.ties else "None is a tie.",
         f"The models' battles run from {words.number(exposure.min())} to {words.number(exposure.max())}, with a "
         f"median of {words.number(exposure.median())}.",
@@ -131,8 +132,8 @@ def reasoning(context: Context, data: Data) -> Iterator[Block]:
     else:
         yield Text("*Not computed in this run.* The audit needs turn rows, and this input has none.")
     yield Text(
-        f"The paper reports {p('data.blank_with_reasoning')} battles whose last answer is blank beside hidden reasoning. "
-        f"Against a rule that it gave up, which dropped every answer with a tag, its own rule gains "
+        f"The paper reports {p('data.blank_with_reasoning')} battles whose last answer is blank beside hidden "
+        "reasoning. Against a rule that it gave up, which dropped every answer with a tag, its own rule gains "
         f"{p('data.think_rule.gained')} battles and loses {p('data.think_rule.lost')}."
     )
 

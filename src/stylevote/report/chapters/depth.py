@@ -20,8 +20,8 @@ def paper(context: Context) -> Iterator[Block]:
         return f"from {p(f'depth.{model}.single.{feature}')} to {p(f'depth.{model}.multi.{feature}')}"
 
     yield Text(
-        f"The paper reports that bold's estimate falls {change('formatting', 'bold')} between votes cast after one turn "
-        f"and after several. In the joint model it falls {change('joint', 'bold')}, while MATTR's goes "
+        f"The paper reports that bold's estimate falls {change('formatting', 'bold')} between votes cast after one "
+        f"turn and after several. In the joint model it falls {change('joint', 'bold')}, while MATTR's goes "
         f"{change('joint', 'mattr')} and length's {change('joint', 'length')}, neither change being significant."
     )
     yield Text(f"{ref('paper-depth')} shows the five formatting features.")

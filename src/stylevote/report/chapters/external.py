@@ -50,8 +50,8 @@ def _change(value: float) -> str:
 def paper(context: Context) -> Iterator[Block]:
     index = "external.epoch_capabilities_index"
     yield Text(
-        "The paper reports no sign that adjusted rankings measure capability better. With the Epoch Capabilities Index, "
-        f"on {p(f'{index}.matches')} models, Spearman's correlation is {p(f'{index}.raw')} for the raw ranking, "
+        "The paper reports no sign that adjusted rankings measure capability better. With the Epoch Capabilities "
+        f"Index, on {p(f'{index}.matches')} models, Spearman's correlation is {p(f'{index}.raw')} for the raw ranking, "
         f"{p(f'{index}.formatting')} after formatting control and {p(f'{index}.joint')} after full control. Formatting "
         "control lowers the correlation with every capability benchmark and raises it with each LMArena ranking, but "
         "every one of those intervals includes zero."
@@ -90,13 +90,15 @@ def summary(result: External) -> str:
     """Markdown: which way the correlations move, and how many moves are clear."""
     if not result.agreements:
         return f"In this run, no benchmark has the {MIN_MATCHES} matched models that a comparison needs."
-    changes, sentences = _changes(result), []
+    sentences: list[str] = []
+    changes = _changes(result)
     for kind in dict.fromkeys(result.kinds[name] for name in result.agreements):
         names = [name for name in result.agreements if result.kinds[name] == kind]
         higher = {key: (frame.loc[names, "value"] > 0).sum() for key, frame in changes.items()}
         sentences.append(
-            f"{'In this run, of' if not sentences else 'Of'} {words.count(len(names), f'{kind} benchmark')}, formatting "
-            f"control agrees better than the raw ranking with {higher['formatting']}, and full control with {higher['joint']}."
+            f"{'In this run, of' if not sentences else 'Of'} {words.count(len(names), f'{kind} benchmark')}, "
+            f"formatting control agrees better than the raw ranking with {higher['formatting']}, and full control with "
+            f"{higher['joint']}."
         )
     stacked = pd.concat(changes)
     up, down = (stacked["low"] > 0).sum(), (stacked["high"] < 0).sum()

@@ -49,8 +49,8 @@ def coefficients(context: Context, result: Formatting) -> Iterator[Block]:
     odds = estimate.odds.sort_values("value", ascending=False)
     first = odds["value"].abs().idxmax()
     yield Text(
-        f"In this run, the strongest estimate is for {words.terms([first])}: {words.estimate(odds.loc[first])} with the "
-        f"other features held equal, and {words.odds(result.alone.at[first, 'value'])} when it is fitted alone "
+        f"In this run, the strongest estimate is for {words.terms([first])}: {words.estimate(odds.loc[first])} with "
+        f"the other features held equal, and {words.odds(result.alone.at[first, 'value'])} when it is fitted alone "
         f"({ref('formatting-odds')}). {estimates.verdicts(odds)}"
     )
     columns = {
@@ -119,6 +119,7 @@ def pairs(context: Context, result: Products) -> Iterator[Block]:
 
     found = [pair(name).lower() for name in odds.index[odds["significant"]]]
     test = "likelihood-ratio" if result.test == "lr" else "Wald"
+    guarded = "" if result.test == "lr" else ", the larger of its own and the likelihood ratio's"
     yield Text(
         f"In this run, {words.count(len(odds), 'product')} can be estimated ({ref('formatting-products')}). "
         + (
@@ -127,7 +128,7 @@ def pairs(context: Context, result: Products) -> Iterator[Block]:
             else "None is significant after correction. "
         )
         + f"Taken together they {'do' if result.p < 0.05 else 'do not detectably'} improve the fit "
-        f"({test} statistic {words.number(result.statistic, 1)}, {words.p_value(result.p)})."
+        f"({test} statistic {words.number(result.statistic, 1)}, {words.p_value(result.p)}{guarded})."
     )
     columns = {"Odds change": estimates.cells(odds), "Significant": odds["significant"]}
     yield Table(

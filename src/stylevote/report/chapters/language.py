@@ -73,7 +73,8 @@ def coefficients(context: Context, joint: Joint) -> Iterator[Block]:
         f"{words.term(name)} has {words.estimate(odds.loc[name])}" for name in words.HEADLINE if name in odds.index
     ]
     yield Text(
-        f"In this run, the model uses {words.count(full.battles, 'battle')}, or {words.share(full.share)} of the votes. "
+        f"In this run, the model uses {words.count(full.battles, 'battle')}, or {words.share(full.share)} of the "
+        "votes. "
         + (f"With all else held equal, {words.listing(headline)}. " if headline else "")
         + f"{ref('joint-odds')} shows every estimate. {estimates.verdicts(odds)}"
     )
@@ -144,8 +145,8 @@ def ranking(context: Context, joint: Joint) -> Iterator[Block]:
     yield Text(
         f"In this run, {words.number(shift.large_moves)} of {words.count(len(table), 'model')} "
         f"{'moves' if shift.large_moves == 1 else 'move'} by {LARGE_MOVE} ranks or more ({ref('joint-ranks')}, "
-        f"{ref('joint-moves')}). {estimates.movers(table['rank_change'])} The raw ratings of these battles correlate at "
-        f"{words.correlation(joint.shift('formatting_only').pearson)} with those adjusted for formatting, and at "
+        f"{ref('joint-moves')}). {estimates.movers(table['rank_change'])} The raw ratings of these battles correlate "
+        f"at {words.correlation(joint.shift('formatting_only').pearson)} with those adjusted for formatting, and at "
         f"{words.correlation(shift.pearson)} with those adjusted for everything (Spearman "
         f"{words.correlation(shift.spearman)})."
     )

@@ -55,7 +55,8 @@ def figure(context: Context, rankings: Rankings) -> Ranking:
         f"{'Simulated votes. ' * context.provenance.simulated}Ratings with {estimates.interval_source(board.estimate)}."
     )
     if board.controls:
-        caption = f"Who would lead if all answers were presented alike? {caption} *Adjusted* holds equal {_adjustment(board)}."
+        caption = f"Who would lead if all answers were presented alike? {caption}"
+        caption += f" *Adjusted* holds equal {_adjustment(board)}."
     if (joint := rankings.others.get("joint")) and joint.battles != board.battles:
         caption += f" *Every feature* rests on the {words.share(joint.estimate.share)} of the votes that have them all."
     alt = f"The models in order of rating, each with its interval. {board.rated.index[0]} is first."
@@ -66,7 +67,8 @@ def standings(context: Context, board: Leaderboard) -> Iterator[Block]:
     fit = "adjusted" if board.controls else "raw"
     width = (board.rated[f"rank_{fit}_worst"] - board.rated[f"rank_{fit}_best"] + 1).median()
     yield Text(
-        f"{leaders(board)} The typical model's rank set spans {words.count(round(width), 'place')} ({ref('leaderboard')})."
+        f"{leaders(board)} The typical model's rank set spans {words.count(round(width), 'place')} "
+        f"({ref('leaderboard')})."
     )
     columns = {"Battles": board.table.set_index("model")["battles"]}
     for name in dict.fromkeys(("raw", fit)):
@@ -91,13 +93,12 @@ def moves(context: Context, board: Leaderboard) -> Iterator[Block]:
         return
     figures, large = _figures(board, "move"), board.large_moves
     clear = (figures["low"] > 0) | (figures["high"] < 0)
-    among = f" For {large['clear'].sum()} of them, the interval of the change in rating excludes zero." * bool(
-        len(large)
-    )
+    among = f" The interval of the change in rating excludes zero for {large['clear'].sum()} of those."
     yield Text(
-        f"In this run, {len(large)} of {words.count(len(figures), 'model')} {'moves' if len(large) == 1 else 'move'} by "
-        f"{LARGE_MOVE} ranks or more.{among} The paper counts {p('joint.moved_10')} of {p('joint.models')} under its "
-        f"full adjustment, and gives no intervals for them. {ref('largest-moves')} shows the largest changes here."
+        f"In this run, {len(large)} of {words.count(len(figures), 'model')} {'moves' if len(large) == 1 else 'move'} "
+        f"by {LARGE_MOVE} ranks or more.{among if len(large) else ''} The paper counts {p('joint.moved_10')} of "
+        f"{p('joint.models')} under its full adjustment, and gives no intervals for them. {ref('largest-moves')} shows "
+        "the largest changes here."
     )
     order = figures["value"].abs().sort_values(ascending=False).index
     largest = figures.assign(significant=clear).loc[order[:_MOVES_SHOWN]].sort_values("value", ascending=False)

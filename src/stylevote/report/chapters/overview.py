@@ -23,7 +23,8 @@ def paper(context: Context) -> Iterator[Block]:
     yield Text(
         f"From {p('data.battles')} votes in the French arena Compar:IA, the paper reports:\n\n"
         f"- **Bold and a varied vocabulary go with winning.** One standard deviation more of each goes with "
-        f"{p('joint.full.bold')} and {p('joint.full.mattr')} in the odds, with length and ten other features held equal.\n"
+        f"{p('joint.full.bold')} and {p('joint.full.mattr')} in the odds, with length and ten other features held "
+        "equal.\n"
         f"- **Bold counts for less in longer conversations:** {p('depth.joint.single.bold')} after one turn, and "
         f"{p('depth.joint.multi.bold')} after several.\n"
         f"- **Adjusting for style reshuffles the ranking.** {p('joint.moved_10')} of {p('joint.models')} models move "
@@ -77,9 +78,9 @@ def recovered(context: Context, recovery: Recovery | None) -> Iterator[Block]:
     odds = recovery.estimate.odds
     yield Text(
         "## Does the method find what was planted?\n\n"
-        f"The demo's voters follow a known rule. From their raw conversations, the fit's 95% intervals hold the planted "
-        f"value for {recovery.covered} of {words.count(len(odds), 'feature')} ({ref('recovery')}), and its ratings "
-        f"correlate with the true strengths at r = {words.correlation(recovery.strength_pearson)}."
+        "The demo's voters follow a known rule. From their raw conversations, the fit's 95% intervals hold the "
+        f"planted value for {recovery.covered} of {words.count(len(odds), 'feature')} ({ref('recovery')}), and its "
+        f"ratings correlate with the true strengths at r = {words.correlation(recovery.strength_pearson)}."
     )
     rows = [
         estimates.chart_rows(odds, series="Fitted"),

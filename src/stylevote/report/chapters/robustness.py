@@ -20,11 +20,11 @@ _MODELS = {"formatting": "formatting model", "joint": "joint model"}
 def paper(context: Context) -> Iterator[Block]:
     yield Text(
         f"The paper reports that its main estimates survive each check. On randomly paired models, bold has "
-        f"{p('random_pairs.joint.bold')} and MATTR {p('random_pairs.joint.mattr')} in the joint model. With whole weeks "
-        f"resampled they have {p('weekly.joint.bold', with_interval=True)} and "
+        f"{p('random_pairs.joint.bold')} and MATTR {p('random_pairs.joint.mattr')} in the joint model. With whole "
+        f"weeks resampled they have {p('weekly.joint.bold', with_interval=True)} and "
         f"{p('weekly.joint.mattr', with_interval=True)}. MATTR is nearly unrelated to length (Spearman "
-        f"{p('diversity.length_spearman.all')}), though its estimate is {p('diversity.short.mattr')} among short answers "
-        f"and {p('diversity.long.mattr')} among long ones."
+        f"{p('diversity.length_spearman.all')}), though its estimate is {p('diversity.short.mattr')} among short "
+        f"answers and {p('diversity.long.mattr')} among long ones."
     )
     yield Text(f"Three other measures of variety point the same way ({ref('paper-diversity')}).")
     measures = pd.Index(["mattr", "mtld", "cwmattr", "nocapmattr"])
@@ -77,8 +77,8 @@ def random_pairs(context: Context, check: Check, formatting: Formatting | None, 
     furthest = (after["value"] - before["value"]).abs().idxmax()
     inside = after["value"].between(before["low"], before["high"]).sum()
     yield Text(
-        f"In this run, {inside} of {words.count(len(after), 'estimate')} stay inside the interval that all battles give "
-        f"({ref('random-pairs')}). The largest change is for {_in_prose(furthest)}, from "
+        f"In this run, {inside} of {words.count(len(after), 'estimate')} stay inside the interval that all battles "
+        f"give ({ref('random-pairs')}). The largest change is for {_in_prose(furthest)}, from "
         f"{words.odds(before.at[furthest, 'value'])} to {words.odds(after.at[furthest, 'value'])}."
     )
     yield _check_table(context, check, before, after, ("All battles", "Random pairs"))
@@ -140,7 +140,8 @@ def halves(context: Context, result: Halves) -> Iterator[Block]:
     yield Table(
         "halves",
         estimates.labelled(pd.DataFrame(columns, features)),
-        f"The joint model in each half, on that half's own unit; {estimates.interval_source(result.estimates['short'])}.",
+        "The joint model in each half, on that half's own unit; "
+        f"{estimates.interval_source(result.estimates['short'])}.",
         data=pd.concat({"short": short, "long": long}, names=["half", "feature"]).reset_index(),
     )
 

@@ -13,10 +13,8 @@ from stylevote.analyses.scorecard import CLOSE, DIFFERS, SAME, Scorecard
 from stylevote.report import words
 from stylevote.report.blocks import Block, Note, Table, Text
 from stylevote.report.chapters.external import benchmark_name
-from stylevote.report.context import Context
+from stylevote.report.context import SECTION_SECONDS, Context
 from stylevote.report.markup import escape, ref
-
-SECTION_SECONDS = "STYLEVOTE_SECTION_SECONDS"  # the variable in which `build` hands over its timings
 
 _SECTIONS = {
     "2": ("data",),
@@ -64,9 +62,9 @@ def summary(context: Context, card: Scorecard) -> Iterator[Block]:
     counts, tested = table["verdict"].value_counts(), table["agrees"].dropna()
     yield Text(
         f"Of the paper's {len(table)} figures, **{counts.get(SAME, 0)} came back the same, {counts.get(CLOSE, 0)} are "
-        f"close and {counts.get(DIFFERS, 0)} differ**. This input cannot give the other {table['verdict'].isna().sum()}, "
-        f"which are quoted only. Of its {len(tested)} verdicts on significance, this run agrees with {tested.sum()}. "
-        f"{ref('scorecard-summary')} counts them by section."
+        f"close and {counts.get(DIFFERS, 0)} differ**. This input cannot give the other "
+        f"{table['verdict'].isna().sum()}, which are quoted only. Of its {len(tested)} verdicts on significance, this "
+        f"run agrees with {tested.sum()}. {ref('scorecard-summary')} counts them by section."
     )
     by_section = pd.crosstab(table.index.map(_section), table["verdict"].fillna("quoted only").to_numpy())
     by_section = by_section.reindex(columns=[SAME, CLOSE, DIFFERS, "quoted only"], fill_value=0)

@@ -106,8 +106,8 @@ def by_topic(context: Context, strata: Strata) -> Iterator[Block]:
     feature, odds = _featured(strata)
     overall = strata.overall.odds["value"].get(feature) if strata.overall else None
     yield Text(
-        f"{spread(strata)} {ref('topic-featured')} shows it, and {ref('topic-odds')} every feature, for the topics with "
-        f"{words.number(strata.minimum)} battles or more."
+        f"{spread(strata)} {ref('topic-featured')} shows it, and {ref('topic-odds')} every feature, for the topics "
+        f"with {words.number(strata.minimum)} battles or more."
     )
     yield Figure(
         "topic-featured",
