@@ -5,7 +5,7 @@ The book runs the sandwich checks at a small size. This adds the percentile boot
 
 from dataclasses import replace
 
-import typer
+import click
 from joblib import Parallel, delayed
 
 from stylevote.analyses.arena import refit
@@ -42,7 +42,11 @@ def check(seed, resamples):
     return hits
 
 
-def main(arenas: int = 500, resamples: int = 400, seed: int = 0):
+@click.command(help=__doc__)
+@click.option("--arenas", default=500, show_default=True)
+@click.option("--resamples", default=400, show_default=True)
+@click.option("--seed", default=0, show_default=True)
+def main(arenas, resamples, seed):
     table = pool(Parallel(-1)(delayed(check)((seed, number), resamples) for number in range(arenas))).table
     cells = table.apply(lambda row: f"{row.value:.1f} [{row.low:.1f}, {row.high:.1f}]", axis=1)
     print(
@@ -53,4 +57,4 @@ def main(arenas: int = 500, resamples: int = 400, seed: int = 0):
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    main()

@@ -137,3 +137,8 @@ def test_a_kill_leaves_the_earlier_table(source, out):
     before = out.read_bytes()
     assert subprocess.run([sys.executable, "-c", code, source, out]).returncode == -signal.SIGKILL
     assert out.read_bytes() == before
+
+
+def test_pandas_reads_a_prepared_table_with_its_method(fixtures, tmp_path):
+    prepare(Parameters(source=fixtures / "turns.parquet"), tmp_path / "battles.parquet")
+    assert pd.read_parquet(tmp_path / "battles.parquet").attrs["method"] == "paper"

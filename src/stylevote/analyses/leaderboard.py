@@ -131,7 +131,7 @@ def _specification(arena: Arena, controls: Sequence[str] | None, recipe: Recipe 
 
 
 def _share_known(arena: Arena, feature: str) -> float:
-    known = np.isfinite(arena.everything.numbers(f"{feature}_a") + arena.everything.numbers(f"{feature}_b"))
+    known = arena.everything.known(feature)
     return float(known.mean()) if len(known) else 0.0
 
 

@@ -3,33 +3,34 @@
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from threadpoolctl import threadpool_limits
 
 from stylevote.errors import ParameterError
 from stylevote.model import scale
 from stylevote.model.draws import Draws, unit_counts
 from stylevote.model.fitting import Fit
 from stylevote.model.refits import Refits
-from stylevote.model.sandwich import resampling_units
+from stylevote.model.sandwich import group_codes
+from stylevote.model.threads import one_blas_thread
 
-_BATCH = 50
-_HESSIAN_CELLS_IN_BATCH = 2**23
+_SMALL_SAMPLE = 40_000  # battles, below which the interpreter's share of a pass calls for larger batches
 
 
+@one_blas_thread()
 def bootstrap(fit: Fit, resamples: int, seed: int, by: str | None) -> Draws:
     if resamples < 1:
         raise ParameterError(f"A bootstrap needs at least one resample, not {resamples}.")
-    units = resampling_units(fit.sample, by)
-    n_units, n_models = int(units.max()) + 1, fit.design.n_models
-    batch = int(np.clip(_HESSIAN_CELLS_IN_BATCH // fit.design.size**2, 1, _BATCH))
+    groups = None if by is None else group_codes(fit.sample, by)
+    refits, n_models = Refits(fit, groups), fit.design.n_models
+    # A battle that stands alone is numbered by its place among the weights, which saves reordering them.
+    units = np.argsort(refits.order) if groups is None else groups
+    n_units, in_order = int(units.max()) + 1, units[refits.order]
+    batch = 100 if len(units) < _SMALL_SAMPLE else 50
 
     def solve(first: int) -> tuple[np.ndarray, np.ndarray]:
-        counts = np.array([unit_counts(n_units, seed, index) for index in range(first, min(first + batch, resamples))])
-        return refits.solve(counts if by is None else counts.take(units, axis=1))
+        counts = unit_counts(n_units, seed, range(first, min(first + batch, resamples)))
+        return refits.solve(counts if groups is None else counts.take(in_order, axis=1))
 
-    with threadpool_limits(1, "blas"):  # the products are small: a thread for each batch does better
-        refits = Refits(fit, units)
-        solved = Parallel(-1, prefer="threads")(delayed(solve)(first) for first in range(0, resamples, batch))
+    solved = Parallel(-1, prefer="threads")(delayed(solve)(first) for first in range(0, resamples, batch))
     theta, spreads = (np.concatenate(part) for part in zip(*solved, strict=True))
 
     strengths, rated = theta[:, :n_models], np.isfinite(theta[:, :n_models])

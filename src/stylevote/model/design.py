@@ -38,8 +38,10 @@ class Design:
 
     def model_columns(self, weights: np.ndarray) -> csr_array:
         """The model columns, each row times its weight."""
-        signs = self._signs
-        return csr_array((signs.data * weights.repeat(2), signs.indices, signs.indptr), signs.shape)
+        signs, values = self._signs, np.empty(2 * len(self))
+        values[::2] = weights
+        np.negative(weights, out=values[1::2])
+        return csr_array((values, signs.indices, signs.indptr), signs.shape)
 
     def log_odds(self, parameters: np.ndarray) -> np.ndarray:
         return self._signs @ parameters[: self.n_models] + self.terms @ parameters[self.n_models :]
@@ -50,7 +52,7 @@ class Design:
 
     def gram(self, weights: np.ndarray) -> np.ndarray:
         """XᵀWX."""
-        pairs = pair_sums(self.a, self.b, self.n_models, weights)
+        (pairs,) = pair_sums(self.a, self.b, self.n_models, weights)
         pairs = pairs + pairs.T
         across = self.model_columns(weights).T @ self.terms
         within = np.zeros((self.terms.shape[1],) * 2)

@@ -1,15 +1,18 @@
 """Bootstrap draws, and the percentile intervals and p-values that they give."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 
-def unit_counts(n_units: int, seed: int, resample: int) -> np.ndarray:
-    """How often each unit is drawn in one resample."""
-    drawn = np.random.default_rng([seed, resample]).integers(n_units, size=n_units)
-    return np.bincount(drawn, minlength=n_units).astype(np.uint8)
+def unit_counts(n_units: int, seed: int, resamples: Sequence[int]) -> np.ndarray:
+    """How often each unit is drawn, in a row for each of these resamples."""
+    counts = np.zeros((len(resamples), n_units), np.uint8)
+    for row, resample in zip(counts, resamples, strict=True):
+        np.add.at(row, np.random.default_rng([seed, resample]).integers(n_units, size=n_units), np.uint8(1))
+    return counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +26,7 @@ class Draws:
 
     def weights(self, resample: int) -> pd.Series:
         """How often each battle of the fit occurs in one resample."""
-        counts = unit_counts(int(self.units.max()) + 1, self.seed, resample)
+        counts = unit_counts(int(self.units.max()) + 1, self.seed, [resample])[0]
         return pd.Series(counts[self.units.to_numpy()], self.units.index, dtype=int, name="weight")
 
 

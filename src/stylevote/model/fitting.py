@@ -17,6 +17,7 @@ from stylevote.model.design import Design, anchor
 from stylevote.model.sample import Sample
 from stylevote.model.specification import RULES, Specification
 from stylevote.model.terms import DETERMINED, SEPARATES, Terms, build_terms, design_of
+from stylevote.model.threads import one_blas_thread
 
 if TYPE_CHECKING:
     from stylevote.model.draws import Draws
@@ -86,10 +87,14 @@ class Fit:
         )
 
     @cached_property
+    def hessian(self) -> np.ndarray:
+        return self.design.gram(self.chances * (1 - self.chances))
+
+    @cached_property
     def inverse_hessian(self) -> np.ndarray:
         """The covariance of the parameters if the model is right and battles are independent."""
         n_models = self.design.n_models
-        inverse = np.linalg.inv(anchor(self.design.gram(self.chances * (1 - self.chances)), n_models))
+        inverse = np.linalg.inv(anchor(self.hessian.copy(), n_models))
         inverse[:n_models] -= inverse[:n_models].mean(axis=0)
         return inverse
 
@@ -136,6 +141,7 @@ def fit(
     return fit_sample(Sample.of(battles).select(spec.features, spec.rules), spec)
 
 
+@one_blas_thread()
 def fit_sample(sample: Sample, spec: Specification) -> Fit:
     """Fit a specification to a sample that the sample rule has already selected."""
     terms = build_terms(sample, spec)

@@ -5,9 +5,10 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 
-def pair_sums(a: np.ndarray, b: np.ndarray, n_models: int, values: np.ndarray | None) -> np.ndarray:
-    """A square matrix: the sum of `values`, or the count, over the battles of each (A, B)."""
-    return np.bincount(a * n_models + b, values, n_models**2).reshape(n_models, n_models)
+def pair_sums(a: np.ndarray, b: np.ndarray, n_models: int, *values: np.ndarray | None) -> list[np.ndarray]:
+    """Square matrices: the sum of each of `values`, or for `None` the count, over the battles of each (A, B)."""
+    pairs = a * n_models + b
+    return [np.bincount(pairs, summed, n_models**2).reshape(n_models, n_models) for summed in values]
 
 
 def win_graph(battles: np.ndarray, wins: np.ndarray) -> csr_array:
@@ -31,3 +32,14 @@ def limits(graph: csr_array) -> np.ndarray:
         found[breadth_first_order(graph.T, largest[0], return_predecessors=False)] = np.inf
         found[largest] = 0
     return found
+
+
+def joining_order(wins: np.ndarray) -> np.ndarray:
+    """Each model's place in a line where the next is the one with most wins and losses against those before it."""
+    place, won, lost = np.full(len(wins), -1), np.zeros(len(wins)), np.zeros(len(wins))
+    model = np.minimum(wins, wins.T).max(axis=1).argmax()
+    for position in range(len(wins)):
+        place[model] = position
+        won, lost = won + wins[:, model], lost + wins[model]
+        model = np.where(place < 0, np.minimum(won, lost), -1).argmax()
+    return place

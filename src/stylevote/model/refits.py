@@ -1,137 +1,118 @@
 """Refitting many resamples at once, each from the full sample's optimum.
 
-Most battles have so little leverage that resampling them barely changes the Hessian, so steps can reuse the full
-sample's. Battles of high leverage get their curvature afresh at each step. Every resample is checked for convergence,
-and one that falls short is finished by the exact solver.
+Gradients are exact and only the curvature is approximate, so the steps end at each resample's own maximum. Every
+resample is checked for convergence, and one that falls short is finished by the exact solver.
 """
 
 import numpy as np
-from scipy.linalg.lapack import dposv
-from scipy.special import expit
 
 from stylevote.model import newton
+from stylevote.model.curvature import Curvature
 from stylevote.model.design import anchor
 from stylevote.model.fitting import Fit
+from stylevote.model.outliers import Outliers, leverage, most_influential
 from stylevote.model.survey import Survey
-from stylevote.model.tiles import Tiles
+from stylevote.model.tiles import Opening, Tiles, tile_order
 
-TOLERANCE = 0.003  # standard errors, on a last step that is at most half the one before it
-_ROUNDING = 1e-4  # standard errors: a step this small is single-precision noise
-_HIGH_LEVERAGE = 0.03
-_MAX_PASSES = 16
-_BISECTIONS = 10
-_SINGULAR = 1e-5  # share of a column's curvature that the others leave, below which single precision cannot tell
+# In standard errors, on a last step that is at most half the one before it.
+TOLERANCE = 0.003
+_STRICT_TOLERANCE = 0.0005  # where single units weigh so much that a resample can lose most of a curvature
+_HEAVY_UNIT = 0.1  # leverage
+_ROUNDING = 5e-5  # a step this small is single-precision noise
+
+_BATTLES_PER_PARAMETER = 4  # with fewer, a resample may not determine a term, which only the exact solver sees
+_MAX_PASSES = 40
+_MAX_STRIDE = 1.5  # log-odds, of any parameter in one step
+_RUNAWAY = 5.0  # log-odds, in all: beyond it, the resample may be separated
+_OUTLIERS_TRACE = 1e-4  # of their curvature stays with the ordinary battles', which alone may be singular
 
 
 class Refits:
-    def __init__(self, fit: Fit, units: np.ndarray) -> None:
-        self._fit, self._survey = fit, Survey(fit)
-        design, curvature = fit.design, fit.chances * (1 - fit.chances)
+    """`units` is each battle's resampling unit, or `None` where battles stand alone."""
+
+    def __init__(self, fit: Fit, units: np.ndarray | None) -> None:
+        design, leverages = fit.design, leverage(fit)
+        self.order = tile_order(design)  # of the battles in a row of weights
+        self._fit, self._tiles, self._survey = fit, Tiles(design, self.order), Survey(fit, self.order)
         self._errors = np.sqrt(np.maximum(fit.inverse_hessian.diagonal(), 1e-300))
-        leverage = _leverage(fit)
-        influential = leverage > _HIGH_LEVERAGE
-        self._plain, self._influential = (Tiles(design, np.flatnonzero(rows)) for rows in (~influential, influential))
-        self._outliers = design.take(self._influential.order)
-        self._plain_hessian = design.gram(curvature * ~influential)
-        # Large groups, such as weeks, change the Hessian together although each of their battles is slight.
-        self._large_units = np.bincount(units, leverage * ~influential).max() > 2 * _HIGH_LEVERAGE
+
+        self._outlier_places = most_influential(leverages[self.order])
+        rows, bends = self.order[self._outlier_places], fit.chances * (1 - fit.chances)
+        self._outliers = Outliers(design.take(rows))
+        theirs = self._outliers.matrix.T * bends[rows] @ self._outliers.matrix
+        ordinary = fit.hessian - (1 - _OUTLIERS_TRACE) * theirs
+        self._trace, self._diagonal = _OUTLIERS_TRACE * theirs.diagonal(), ordinary.diagonal().copy()
+        self._inverse = np.linalg.inv(anchor(ordinary, design.n_models))
+
+        leverages[rows] = 0
+        heaviest = (leverages if units is None else np.bincount(units, leverages)).max()
+        self._tolerance = _STRICT_TOLERANCE if heaviest > _HEAVY_UNIT else TOLERANCE
 
     def solve(self, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The parameters for each row of weights, and each term's spread in that resample."""
+        """The parameters for each row of weights, and each term's spread in that resample. Overwrites `weights`."""
+        n_models, restated = self._fit.design.n_models, not self._fit.specification.shared_scale
         limits = np.zeros((len(weights), self._fit.design.size))
-        for index, row in enumerate(weights):
-            if not self._survey.looks_whole(row):
-                limits[index] = self._survey.limits(row)
-        plain, influential = (weights.take(tiles.order, axis=1) for tiles in (self._plain, self._influential))
-        theta, converged = self._iterate(plain, influential, limits == 0)
+        for index in np.flatnonzero(~self._survey.looks_whole(weights)):
+            limits[index] = self._survey.limits(weights[index])
+        battles = weights.sum(axis=1, dtype=np.uint32)
+        heavy = weights[:, self._outlier_places]
+        weights[:, self._outlier_places] = 0
+        opening = self._tiles.opening(weights, self._fit.parameters, moments=restated)
+        moments = opening.moments + heavy @ self._outliers.moments if restated else opening.moments
+
+        ordinary = (limits[:, :n_models] == 0).any(axis=1) & ~limits[:, n_models:].any(axis=1)
+        ordinary &= len(self.order) >= _BATTLES_PER_PARAMETER * limits.shape[1]
+        theta = self._iterate(weights, heavy, opening, ordinary)
+        unfinished = np.flatnonzero(np.isnan(theta).any(axis=1)).tolist()
         theta = np.where(limits == 0, theta, limits)
-        for index in np.flatnonzero(~converged).tolist():
-            theta[index] = self._exact(weights[index], limits[index])
-            plain[index], influential[index] = (weights[index, t.order] for t in (self._plain, self._influential))
-        return theta, self._spreads(plain, influential)
+        for index in unfinished:
+            weights[index, self._outlier_places] = heavy[index]
+            theta[index], battles[index], moments[index] = self._exact(weights[index], limits[index])
+        if not restated:
+            return theta, np.ones_like(theta[:, n_models:])
+        mean, square = np.split(moments / np.maximum(battles, 1)[:, None], 2, axis=1)
+        return theta, np.sqrt(np.maximum(square - mean**2 * self._fit.specification.rules.centre, 1e-300))
 
-    def _iterate(self, plain: np.ndarray, influential: np.ndarray, free: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        start, count = self._fit.parameters, len(free)
-        theta, converged = np.where(free, start, 0.0), np.zeros(count, bool)
-        shared = not self._large_units and not influential.size and free.all()
-        if self._large_units:
-            settled = self._plain.hessians(plain, start[None])
-        else:
-            settled = np.broadcast_to(self._plain_hessian, (count, *self._plain_hessian.shape))
-        active, previous = np.flatnonzero(free[:, : self._fit.design.n_models].any(axis=1)), np.zeros(count)
-        for _ in range(_MAX_PASSES):
-            if not len(active):
+    def _iterate(self, weights: np.ndarray, heavy: np.ndarray, opening: Opening, going: np.ndarray) -> np.ndarray:
+        """The maximum of each resample marked as `going`, or NaN where it was not reached."""
+        start = self._fit.parameters
+        kept = (opening.curvatures + self._trace + 1e-300) / (self._diagonal + 1e-300)
+        curvature = Curvature(self._inverse, np.maximum(kept, 0.05) ** -0.5, self._outliers.matrix)
+        found, theta = np.full(kept.shape, np.nan), np.tile(start, (len(kept), 1))
+        active, slopes, before = np.arange(len(kept)), opening.gradients, np.zeros(len(kept))
+        steps = np.zeros_like(theta)
+        for passes in range(_MAX_PASSES):
+            if not going.any():
                 break
-            now, heavy = theta[active], influential[active]
-            gradients = self._plain.gradients(plain if len(active) == count else plain[active], now)
-            gradients += self._influential.gradients(heavy, now)
-            if shared:
-                steps = gradients @ self._fit.inverse_hessian
-            else:
-                cases = zip(active, self._influential.hessians(heavy, now), gradients, strict=True)
-                steps = np.array([self._step(settled[at] + live, slope, free[at]) for at, live, slope in cases])
-            theta[active] += steps if shared else steps * self._safe_shares(now, steps, gradients, heavy)
+            if not going.all():
+                curvature.keep(going)
+                arrays = (active, weights, heavy, theta, slopes, steps, before)
+                active, weights, heavy, theta, slopes, steps, before = (array[going] for array in arrays)
+            if passes:
+                earlier, slopes = slopes, self._tiles.gradients(weights, theta)
+                curvature.learn(steps, earlier - slopes)
+            pulls, bends = self._outliers.derivatives(heavy, theta)
+            steps = curvature.solve(slopes + pulls, bends)
             sizes = np.abs(steps / self._errors).max(axis=1)
-            converged[active] = (sizes < _ROUNDING) | ((sizes < TOLERANCE) & (2 * sizes < previous[active]))
-            previous[active] = sizes
-            active = active[~converged[active] & (sizes < 1e4)]  # NaN and runaways go to the exact solver
-        return theta, converged
+            done = (sizes < _ROUNDING) | ((sizes < self._tolerance) & (2 * sizes < before))
+            found[active[done]] = (theta + steps)[done]
 
-    def _step(self, hessian: np.ndarray, gradient: np.ndarray, free: np.ndarray) -> np.ndarray:
-        """A Newton step in the free parameters, or NaN where single precision cannot be trusted with it."""
-        block = hessian if free.all() else hessian[np.ix_(free, free)]
-        diagonal = anchor(block, int(free[: self._fit.design.n_models].sum())).diagonal().copy()
-        factor, solution, failed = dposv(block.T, gradient[free], overwrite_a=True)
-        step = np.zeros_like(gradient)
-        step[free] = np.nan if failed or (factor.diagonal() ** 2 < _SINGULAR * diagonal).any() else solution
-        return step
+            shares = self._outliers.safe_shares(heavy, theta, steps, np.vecdot(steps, slopes + pulls))
+            strides = np.abs(steps).max(axis=1)
+            steps *= np.minimum(shares, _MAX_STRIDE / np.maximum(strides, _MAX_STRIDE))[:, None]
+            theta, before = theta + steps, sizes
+            going = ~done & (np.abs(theta - start).max(axis=1) < _RUNAWAY)
+        return found
 
-    def _safe_shares(
-        self, theta: np.ndarray, steps: np.ndarray, gradients: np.ndarray, heavy: np.ndarray
-    ) -> np.ndarray:
-        """How much of each step to take. An outlier's curvature changes fast, so a whole step can overshoot.
-
-        Along a step, the influential battles' likelihood is exact, and the others' is the step's own parabola.
-        """
-        design, shares = self._outliers, np.ones(len(steps))
-        log_odds, change = design.log_odds(theta.T).T, design.log_odds(np.nan_to_num(steps).T).T
-        chance, rise = expit(log_odds), np.einsum("ij,ij->i", steps, gradients)
-        bend = rise - (heavy * chance * (1 - chance) * change**2).sum(axis=1)
-        low, high = np.zeros(len(steps)), np.ones(len(steps))
-        far = np.abs(change * (heavy > 0)).max(axis=1, initial=0) > 1
-        for _ in range(_BISECTIONS if far.any() else 0):
-            shares = (low + high) / 2
-            lost = (heavy * (expit(log_odds + shares[:, None] * change) - chance) * change).sum(axis=1)
-            climbing = rise - shares * bend - lost > 0
-            low, high = np.where(climbing, shares, low), np.where(climbing, high, shares)
-        return np.where(far, high, 1)[:, None]
-
-    def _exact(self, weights: np.ndarray, limits: np.ndarray) -> np.ndarray:
+    def _exact(self, weights: np.ndarray, limits: np.ndarray) -> tuple[np.ndarray, int, np.ndarray]:
+        """One resample's parameters, its number of battles and its terms' moments, in double precision."""
         if not limits.any():  # a group of models can be cut off although each has won and lost
             limits = self._survey.limits(weights)
-        if not (limits[: self._fit.design.n_models] == 0).any():
-            return np.where(limits == 0, np.nan, limits)
-        rows = np.flatnonzero(weights)
-        return newton.maximise(self._fit.design.take(rows), weights[rows].astype(float), limits, self._fit.parameters)
-
-    def _spreads(self, plain: np.ndarray, influential: np.ndarray) -> np.ndarray:
-        n_terms = len(self._fit.terms.names)
-        if self._fit.specification.shared_scale or not n_terms:
-            return np.ones((len(plain), n_terms))
-        battles = plain.sum(axis=1, dtype=np.uint32) + influential.sum(axis=1, dtype=np.uint32)
-        sums = np.add(self._plain.moments(plain, n_terms), self._influential.moments(influential, n_terms))
-        mean, square = sums / np.maximum(battles, 1)[:, None]
-        return np.sqrt(np.maximum(square - mean**2 if self._fit.specification.rules.centre else square, 1e-300))
-
-
-def _leverage(fit: Fit) -> np.ndarray:
-    """xᵀH⁻¹x / 4: each battle's leverage at even odds, the most that it can have."""
-    design, inverse, m = fit.design, fit.inverse_hessian, fit.design.n_models
-    a, b = design.a, design.b
-    total = inverse[a, a] + inverse[b, b] - 2 * inverse[a, b]
-    for start in range(0, len(design), 8192):
-        rows = slice(start, start + 8192)
-        terms = design.terms[rows]
-        through = terms @ inverse[m:, m:] + 2 * (inverse[:m, m:][a[rows]] - inverse[:m, m:][b[rows]])
-        total[rows] += np.einsum("ij,ij->i", through, terms)
-    return total / 4
+        places = np.flatnonzero(weights)
+        design, counts = self._fit.design.take(self.order[places]), weights[places].astype(float)
+        if (limits[: design.n_models] == 0).any():
+            theta = newton.maximise(design, counts, limits, self._fit.parameters)
+        else:
+            theta = np.where(limits == 0, np.nan, limits)
+        moments = np.r_[counts @ design.terms, counts @ design.terms**2]
+        return theta, int(counts.sum()), moments[: 0 if self._fit.specification.shared_scale else None]

@@ -48,8 +48,8 @@ class Sample:
         if min(codes.min(initial=0) for codes in (a, b, won)) < 0:
             raise InputError("A model or a winner is blank. Read the votes with stylevote.load first.")
         models = pd.Index(sorted({*left, *right}), name="model")
-        score = np.array([_SCORES[label] for label in labels])[won]
-        a, b = models.get_indexer(left)[a], models.get_indexer(right)[b]
+        score = np.array([_SCORES[label] for label in labels]).take(won)
+        a, b = models.get_indexer(left).take(a), models.get_indexer(right).take(b)
         return cls(table, np.arange(len(table)), a, b, score, models).keep(a != b, "a model against itself")
 
     def __len__(self) -> int:
@@ -61,8 +61,15 @@ class Sample:
         return self.table[name].iloc[self.rows]
 
     def numbers(self, name: str) -> np.ndarray:
-        values = self.table[name].to_numpy(np.float64, na_value=np.nan)
-        return values if len(self) == len(values) else values[self.rows]
+        return self._own(_floats(self.table[name]))
+
+    def known(self, feature: str) -> np.ndarray:
+        """Whether each battle has the feature on both sides."""
+        a, b = (np.isfinite(_floats(self.table[f"{feature}_{side}"])) for side in "ab")
+        return self._own(a & b)
+
+    def _own(self, values: np.ndarray) -> np.ndarray:
+        return values if len(self) == len(values) else values.take(self.rows)
 
     def groups(self, name: str) -> np.ndarray:
         """Codes from 0 for a column's values. Each blank is a group of its own."""
@@ -72,12 +79,16 @@ class Sample:
         return codes
 
     @cached_property
-    def pair_battles(self) -> np.ndarray:
-        return graph.pair_sums(self.a, self.b, len(self.models), None)
+    def _tally(self) -> list[np.ndarray]:
+        return graph.pair_sums(self.a, self.b, len(self.models), None, self.score)
 
-    @cached_property
+    @property
+    def pair_battles(self) -> np.ndarray:
+        return self._tally[0]
+
+    @property
     def pair_wins(self) -> np.ndarray:
-        return graph.pair_sums(self.a, self.b, len(self.models), self.score)
+        return self._tally[1]
 
     @property
     def battles(self) -> pd.Series:
@@ -99,7 +110,7 @@ class Sample:
         for feature in features:
             if f"{feature}_a" not in self.table or f"{feature}_b" not in self.table:
                 raise NotEstimable(f"The data has no `{feature}_a` and `{feature}_b` columns, nor text to measure.")
-            known = np.isfinite(sample.numbers(f"{feature}_a")) & np.isfinite(sample.numbers(f"{feature}_b"))
+            known = sample.known(feature)
             if len(sample) and not known.any():
                 raise NotEstimable(f"No battle has a value of `{feature}` on both sides.")
             if lost := np.count_nonzero(kept & ~known):
@@ -130,6 +141,10 @@ class Sample:
         sample, code = self.keep(stays[self.a] & stays[self.b], counted_as), np.cumsum(stays) - 1
         set_aside = self.set_aside | dict(zip(self.models[~stays], reasons[~stays], strict=True))
         return replace(sample, a=code[sample.a], b=code[sample.b], models=self.models[stays], set_aside=set_aside)
+
+
+def _floats(column: pd.Series) -> np.ndarray:
+    return np.asarray(column.array, np.float64)  # with no copy where it is so already
 
 
 def _unrated(wins: csr_array, models: pd.Index) -> np.ndarray:

@@ -13,14 +13,13 @@ from stylevote.model.fitting import Fit
 from stylevote.model.sample import Sample
 from stylevote.model.scale import POINTS_PER_LOG_ODDS
 from stylevote.model.specification import PROVISIONAL_BELOW
+from stylevote.model.threads import one_blas_thread
 
 _MAX_T_DRAWS = 4000
 
 
-def resampling_units(sample: Sample, by: str | None) -> np.ndarray:
-    """The unit of each battle, as codes from 0: its group in the column `by`, or the battle itself."""
-    if by is None:
-        return np.arange(len(sample))
+def group_codes(sample: Sample, by: str) -> np.ndarray:
+    """Each battle's group in the column `by`, of which there must be several."""
     groups = sample.groups(by)
     if not groups.any():
         raise NotEstimable(f"`{by}` has one value only, so its groups cannot be resampled.")
@@ -36,7 +35,7 @@ class Sandwich:
 
     @cached_property
     def _units(self) -> np.ndarray:
-        return resampling_units(self.fit.sample, self.by)
+        return np.arange(len(self.fit.sample)) if self.by is None else group_codes(self.fit.sample, self.by)
 
     @property
     def _degrees(self) -> float:
@@ -113,6 +112,7 @@ class Sandwich:
         margin = stdtrit(self._degrees, 0.975) * errors
         return pd.DataFrame({"value": values, "error": errors, "low": values - margin, "high": values + margin})
 
+    @one_blas_thread()
     def _covariance_with(self, other: Fit) -> np.ndarray:
         """The covariance of this fit's parameters with those of another fit of the same battles."""
         if self.by is None and other is self.fit:
@@ -130,6 +130,7 @@ class Sandwich:
         return residuals @ fit.design.model_columns(np.ones(battles)), residuals @ fit.design.terms
 
 
+@one_blas_thread()
 def _largest_t(covariance: np.ndarray, errors: np.ndarray, seed: int) -> float:
     """The 95th percentile of the largest pairwise |t| among normal draws."""
     sizes, axes = np.linalg.eigh(covariance)

@@ -6,46 +6,50 @@ from stylevote.model import graph
 from stylevote.model.fitting import Fit
 from stylevote.model.terms import leanings
 
-_WITNESSES = 48
+_WITNESSES = 16
 
 
 class Survey:
-    """Each parameter needs a battle that pulls it up and one that pulls it down.
+    """A term needs a battle that pulls it up and one that pulls it down. And if the models can be lined up so that
+    each has both beaten and lost to those before it, the win graph is strongly connected.
 
     A few such battles for each are watched. Nearly every resample holds one of each, and needs no closer look.
+    Weights come with the battles in `order`.
     """
 
-    def __init__(self, fit: Fit) -> None:
-        self._design = design = fit.design
-        self._pooled = fit.specification.pooled
-        self._signs = fit.terms.signs
-        pulls = [np.flatnonzero(rows) for signs in self._signs for rows in leanings(signs, design.score)]
+    def __init__(self, fit: Fit, order: np.ndarray) -> None:
+        self._a, self._b, self._score = a, b, score = fit.design.a[order], fit.design.b[order], fit.design.score[order]
+        self._n_models, self._pooled = fit.design.n_models, fit.specification.pooled
+        self._signs = fit.terms.signs.take(order, axis=1)
+        pulls = [np.flatnonzero(rows) for signs in self._signs for rows in leanings(signs, score)]
         if not self._pooled:
-            sides, scores = np.concatenate([design.a, design.b]), np.concatenate([design.score, 1 - design.score])
-            for pulled in (np.flatnonzero(scores > 0), np.flatnonzero(scores < 1)):
-                models = sides[pulled].astype(np.uint16)
-                by_model = pulled[np.argsort(models, kind="stable")] % len(design)
-                pulls += np.split(by_model, np.cumsum(np.bincount(models))[:-1])
+            place = graph.joining_order(fit.sample.pair_wins + (fit.sample.pair_battles - fit.sample.pair_wins).T)
+            later, result = (
+                np.maximum(place[a], place[b]).astype(np.uint16),
+                np.where(place[a] > place[b], score, 1 - score),
+            )
+            for pulled in (np.flatnonzero(result > 0), np.flatnonzero(result < 1)):
+                counts = np.bincount(later[pulled], minlength=len(place))
+                pulls += np.split(pulled[np.argsort(later[pulled], kind="stable")], np.cumsum(counts))[1:-1]
+        self._provable = all(map(len, pulls))
         spread = np.linspace(0, 1, _WITNESSES, endpoint=False)
-        self._witnesses = np.array([rows[(spread * len(rows)).astype(int)] for rows in pulls])
+        chosen = [rows[(spread * len(rows)).astype(int)] for rows in pulls if len(rows)]
+        self._witnesses = np.array(chosen, int).reshape(-1, _WITNESSES).T
 
-    def looks_whole(self, weights: np.ndarray) -> bool:
-        return bool(weights[self._witnesses].any(axis=1).all())
+    def looks_whole(self, weights: np.ndarray) -> np.ndarray:
+        """For each row of weights."""
+        return weights.take(self._witnesses, axis=1).max(axis=1).all(axis=1) & self._provable
 
     def limits(self, weights: np.ndarray) -> np.ndarray:
         """Each parameter's limit: 0 where it is finite, else ±inf or NaN. Zeroes the weights of models set aside."""
-        design, limits = self._design, np.zeros(self._design.size)
+        models, terms = np.zeros(self._n_models), np.zeros(len(self._signs))
         if not self._pooled:
-            battles, wins = (
-                graph.pair_sums(design.a, design.b, design.n_models, values)
-                for values in (weights, weights * design.score)
-            )
-            limits[: design.n_models] = graph.limits(graph.win_graph(battles, wins))
-            rated = limits[: design.n_models] == 0
-            if not rated.all():
-                weights *= rated[design.a] & rated[design.b]
-        watched = weights[self._witnesses[: 2 * len(self._signs)]].any(axis=1).reshape(-1, 2).all(axis=1)
+            battles, wins = graph.pair_sums(self._a, self._b, len(models), weights, weights * self._score)
+            models = graph.limits(graph.win_graph(battles, wins))
+            if not (rated := models == 0).all():
+                weights *= rated[self._a] & rated[self._b]
+        watched = weights[self._witnesses[:, : 2 * len(terms)]].any(axis=0).reshape(-1, 2).all(axis=1)
         for term in np.flatnonzero(~watched):
-            up, down = (weights[rows].any() for rows in leanings(self._signs[term], design.score))
-            limits[design.n_models + term] = 0 if up and down else np.inf if up else -np.inf if down else np.nan
-        return limits
+            up, down = (weights[rows].any() for rows in leanings(self._signs[term], self._score))
+            terms[term] = 0 if up and down else np.inf if up else -np.inf if down else np.nan
+        return np.r_[models, terms]

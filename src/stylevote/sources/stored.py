@@ -14,6 +14,7 @@ from stylevote.provenance import Provenance
 
 FORMAT_VERSION = 1
 _VERSION, _METHOD, _PROVENANCE = b"stylevote.format_version", b"stylevote.method", b"stylevote.provenance"
+_PANDAS_ATTRS = b"PANDAS_ATTRS"
 
 
 def write(battles: pd.DataFrame, out: Path) -> None:
@@ -21,6 +22,7 @@ def write(battles: pd.DataFrame, out: Path) -> None:
     metadata = {_VERSION: str(FORMAT_VERSION), _METHOD: provenance.method, _PROVENANCE: provenance.model_dump_json()}
     if provenance.simulated:
         metadata[b"simulated"] = "true"
+    metadata[_PANDAS_ATTRS] = json.dumps(battles.attrs)  # so that `pandas.read_parquet` keeps the method too
     table = pa.Table.from_pandas(battles, preserve_index=False).replace_schema_metadata(metadata)
     with replacing(out) as scratch, scratch.open("wb") as file:
         pq.write_table(table, file, compression="zstd", write_page_checksum=True)
@@ -41,7 +43,7 @@ def recorded_in(schema: pa.Schema, where: str) -> Provenance | None:
     try:
         version = int(metadata.get(_VERSION, FORMAT_VERSION))
         if version <= FORMAT_VERSION:
-            attrs = json.loads(metadata.get(b"PANDAS_ATTRS", "{}"))
+            attrs = json.loads(metadata.get(_PANDAS_ATTRS, "{}"))
             recorded = metadata[_PROVENANCE] if _VERSION in metadata else attrs.get("provenance")
             return Provenance.model_validate_json(recorded) if recorded else None
     except (KeyError, ValueError):
