@@ -9,7 +9,7 @@ from stylevote.model import scale
 from stylevote.model.draws import Draws, unit_counts
 from stylevote.model.fitting import Fit
 from stylevote.model.refits import Refits
-from stylevote.model.sandwich import group_codes
+from stylevote.model.sandwich import resampling_units
 from stylevote.model.threads import one_blas_thread
 
 _SMALL_SAMPLE = 40_000  # battles, below which the interpreter's share of a pass calls for larger batches
@@ -19,7 +19,7 @@ _SMALL_SAMPLE = 40_000  # battles, below which the interpreter's share of a pass
 def bootstrap(fit: Fit, resamples: int, seed: int, by: str | None) -> Draws:
     if resamples < 1:
         raise ParameterError(f"A bootstrap needs at least one resample, not {resamples}.")
-    groups = None if by is None else group_codes(fit.sample, by)
+    groups = None if by is None else resampling_units(fit.sample, by)
     refits, n_models = Refits(fit, groups), fit.design.n_models
     # A battle that stands alone is numbered by its place among the weights, which saves reordering them.
     units = np.argsort(refits.order) if groups is None else groups

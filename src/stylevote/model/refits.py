@@ -52,7 +52,7 @@ class Refits:
         """The parameters for each row of weights, and each term's spread in that resample. Overwrites `weights`."""
         n_models, restated = self._fit.design.n_models, not self._fit.specification.shared_scale
         limits = np.zeros((len(weights), self._fit.design.size))
-        for index in np.flatnonzero(~self._survey.looks_whole(weights)):
+        for index in np.flatnonzero(~self._survey.looks_whole(weights)).tolist():
             limits[index] = self._survey.limits(weights[index])
         battles = weights.sum(axis=1, dtype=np.uint32)
         heavy = weights[:, self._outlier_places]

@@ -18,8 +18,10 @@ from stylevote.model.threads import one_blas_thread
 _MAX_T_DRAWS = 4000
 
 
-def group_codes(sample: Sample, by: str) -> np.ndarray:
-    """Each battle's group in the column `by`, of which there must be several."""
+def resampling_units(sample: Sample, by: str | None) -> np.ndarray:
+    """The unit of each battle, as codes from 0: its group in the column `by`, or the battle itself."""
+    if by is None:
+        return np.arange(len(sample))
     groups = sample.groups(by)
     if not groups.any():
         raise NotEstimable(f"`{by}` has one value only, so its groups cannot be resampled.")
@@ -35,7 +37,7 @@ class Sandwich:
 
     @cached_property
     def _units(self) -> np.ndarray:
-        return np.arange(len(self.fit.sample)) if self.by is None else group_codes(self.fit.sample, self.by)
+        return resampling_units(self.fit.sample, self.by)
 
     @property
     def _degrees(self) -> float:
