@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -35,8 +36,6 @@ class Terms:
     left_out: dict[str, str]  # term -> reason
 
     def without(self, reasons: dict[str, str]) -> "Terms":
-        if not reasons:
-            return self
         kept = [index for index, name in enumerate(self.names) if name not in reasons]
         names, values = [self.names[index] for index in kept], self.values.take(kept, axis=1)
         return Terms(names, values, self.signs[kept], self.scales, self.left_out | reasons)
@@ -48,19 +47,31 @@ def leanings(signs: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return (more & won) | (less & lost), (more & lost) | (less & won)
 
 
+class _Column(NamedTuple):
+    """A term before it joins the matrix. A slope shares its feature's arrays, since there can be a hundred slopes."""
+
+    plain: np.ndarray  # the contrast as it came
+    standard: np.ndarray
+    inside: np.ndarray | None = None  # for a slope: the battles to which it applies
+
+    def part(self, *, plain: bool, rows: slice = slice(None)) -> np.ndarray:
+        values = (self.plain if plain else self.standard)[rows]
+        return values if self.inside is None else values * self.inside[rows]
+
+
 def build_terms(sample: Sample, spec: Specification) -> Terms:
     """Each term that has a finite estimate, and the reason for each that has none."""
     scales: dict[str, Scale] = {}
     left_out: dict[str, str] = {}
-    prompts = sample.groups("prompt_id") if spec.rules.min_prompts and "prompt_id" in sample.table else None
-    plain: dict[str, np.ndarray] = {}
-    standard: dict[str, np.ndarray] = {}
+    columns: dict[str, _Column] = {}
+    has_prompts = spec.features and spec.rules.min_prompts and "prompt_id" in sample.table
+    prompts = sample.groups("prompt_id") if has_prompts else None
 
-    def add(name: str, contrasts: np.ndarray, values: np.ndarray) -> None:
-        if reason := _unfit(contrasts, values, sample.score, prompts, spec):
+    def add(name: str, column: _Column) -> None:
+        if reason := _unfit(column.part(plain=True), column.part(plain=False), sample.score, prompts, spec):
             left_out[name] = reason
         else:
-            plain[name], standard[name] = contrasts, values
+            columns[name] = column
 
     def standardise(name: str, values: np.ndarray) -> np.ndarray:
         scale = spec.scales.get(name) or Scale.learn(values, cap=spec.cap, centre=spec.rules.centre)
@@ -69,25 +80,27 @@ def build_terms(sample: Sample, spec: Specification) -> Terms:
 
     for feature in spec.features:
         contrasts = contrast(spec.contrast, feature, sample.numbers)
-        add(feature, contrasts, standardise(feature, contrasts))
-    features = list(plain)
-    for first, second in combinations(features, 2) if spec.products else ():
+        add(feature, _Column(contrasts, standardise(feature, contrasts)))
+    features = dict(columns)
+    for (first, x), (second, y) in combinations(features.items(), 2) if spec.products else ():
         if spec.rules.product == "of_contrasts":
-            contrasts, values = plain[first] * plain[second], standard[first] * standard[second]
+            contrasts, values = x.plain * y.plain, x.standard * y.standard
         else:
             own_a, own_b = (sample.numbers(f"{first}_{s}") * sample.numbers(f"{second}_{s}") for s in "ab")
             contrasts = values = own_a - own_b
-        add(product_name(first, second), contrasts, standardise(product_name(first, second), values))
-    for column, level, inside in _levels(sample, spec.slopes_by):
-        for feature in features:
-            add(slope_name(feature, column, level), plain[feature] * inside, standard[feature] * inside)
+        add(product_name(first, second), _Column(contrasts, standardise(product_name(first, second), values)))
+    for by, level, inside in _levels(sample, spec.slopes_by):
+        for feature, column in features.items():
+            add(slope_name(feature, by, level), column._replace(inside=inside))
 
-    names = list(plain)
-    signs = np.array([np.sign(column).astype(np.int8) for column in plain.values()]).reshape(len(names), len(sample))
     # Capping would hide that one contrast is a multiple of another, so this test takes them as they came.
-    redundant = _redundant(design_of(sample, _stack(plain, len(sample)), spec)) if names else []
-    terms = Terms(names, _stack(standard, len(sample)), signs, scales, left_out)
-    return terms.without({names[index]: DETERMINED for index in redundant})
+    redundant = _redundant(design_of(sample, _stack(columns, len(sample), plain=True), spec)) if columns else []
+    left_out |= {name: DETERMINED for index, name in enumerate(columns) if index in redundant}
+    columns = {name: column for name, column in columns.items() if name not in left_out}
+    signs = np.empty((len(columns), len(sample)), np.int8)
+    for row, column in zip(signs, columns.values(), strict=True):
+        np.sign(column.part(plain=True), out=row, casting="unsafe")
+    return Terms(list(columns), _stack(columns, len(sample), plain=False), signs, scales, left_out)
 
 
 def design_of(sample: Sample, terms: np.ndarray, spec: Specification) -> Design:
@@ -126,12 +139,12 @@ def _levels(sample: Sample, columns: tuple[str, ...]) -> Iterator[tuple[str, obj
             yield column, level, (values == level).to_numpy(bool)
 
 
-def _stack(columns: dict[str, np.ndarray], battles: int) -> np.ndarray:
-    """Move the columns into one matrix, a block of rows at a time to stay in cache. Empties `columns`."""
-    matrix, rows = np.empty((battles, len(columns))), 2048
-    for start in range(0, battles, rows) if columns else ():
-        matrix[start : start + rows] = np.array([column[start : start + rows] for column in columns.values()]).T
-    columns.clear()
+def _stack(columns: dict[str, _Column], battles: int, *, plain: bool) -> np.ndarray:
+    """The columns as one matrix, filled a block of rows at a time to stay in cache."""
+    matrix, size = np.empty((battles, len(columns))), 4096
+    for start in range(0, battles, size) if columns else ():
+        rows = slice(start, start + size)
+        matrix[rows] = np.array([column.part(plain=plain, rows=rows) for column in columns.values()]).T
     return matrix
 
 
