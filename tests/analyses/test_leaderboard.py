@@ -131,3 +131,32 @@ def test_centring_would_shift_alpaca_evals_baseline(real):
     battles = sv.load(real / "alpaca_eval.parquet")
     ratings = [sv.fit(battles, (*sv.FORMATTING, "length"), method).ratings for method in ("corrected", "paper")]
     assert abs((ratings[0] - ratings[1])["gpt4_1106_preview"]) > 50
+
+
+def test_default_controls_never_cost_half_of_the_votes(battles):
+    battles.loc[:2499, "bold_a"], battles.loc[3400:, "length_a"] = np.nan, np.nan
+    board = board_of(battles)
+    assert "bold" in board.controls and "length" not in board.controls and board.battles == 3500
+    assert any("`length` is left out: with it only 15%" in note for note in board.notes)
+
+
+def test_a_control_that_is_left_out_costs_no_battles(battles):
+    board = board_of(battles.assign(emoji_a=[np.nan] * 2000 + [0] * 4000, emoji_b=0.0))
+    assert board.battles == 6000 and "`emoji` is left out: it never varies." in board.notes
+
+
+def test_a_model_with_no_lengths_is_told_why(battles):
+    model = battles.model_a.value_counts().index[-1]
+    for side in "ab":
+        battles.loc[battles[f"model_{side}"] == model, f"length_{side}"] = np.nan
+    assert board_of(battles).table.iloc[-1][["model", "note"]].tolist() == [model, "set aside: no battle with length"]
+
+
+def test_a_recipe_says_what_it_lacks(battles):
+    assert any(
+        "`bold` is left out of the recipe" in n for n in board_of(battles.drop(columns="bold_a"), None, "lmarena").notes
+    )
+    with pytest.raises(sv.NotEstimable, match="divides by `length`"):
+        board_of(battles, ["bold"], "arena_hard")
+    with pytest.raises(sv.ParameterError, match="recipe cannot act"):
+        board_of(battles[["model_a", "model_b", "winner"]], None, "lmarena")

@@ -63,7 +63,7 @@ def test_the_page_shows_each_verdict_and_the_refit(monkeypatch):
         Result("joint.full.headers", 7.0, "odds_pct", 5, 9, significant=True),
         Result("joint.full.lists", 4.0, "odds_pct", 2, 6, significant=True),
     ]
-    monkeypatch.setattr(module, "paper_results", lambda arena: ours)
+    monkeypatch.setattr(module, "paper_results", lambda arena: (ours, []))
     card = scorecard(arena())
     rows = card.table.loc[[result.id for result in ours]]
     assert rows["verdict"].tolist() == ["same", "close", "differs"]
@@ -75,3 +75,11 @@ def test_the_page_shows_each_verdict_and_the_refit(monkeypatch):
     *_, table = chapter.figures(context, card)
     assert len(table.frame) == len(published())
     assert table.frame.iloc[0]["Verdict"] == "differs" and pd.notna(table.frame.iloc[0]["Authors' optimiser"])
+
+
+def test_figures_from_our_own_word_lists_get_no_verdict(monkeypatch):
+    ours = [Result("data.battles", 137_293, "count"), Result("task.code.battles", 9000, "count")]
+    monkeypatch.setattr(module, "paper_results", lambda arena: (ours, ["No benchmarks."]))
+    card = scorecard(arena(VERIFIED.model_copy(update={"kind": "comparia", "measured_with": "paper"})))
+    assert card.table["verdict"].dropna().to_dict() == {"data.battles": "same"}
+    assert card.gaps[0] == "No benchmarks." and "our own lists" in card.gaps[1]

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,7 +9,8 @@ from scipy.stats import spearmanr
 
 import stylevote as sv
 from stylevote.analyses import depth, external, formatting, robustness, strata
-from stylevote.analyses.arena import Arena
+from stylevote.analyses.arena import Arena, analysis
+from stylevote.analyses.convergence import convergence
 from stylevote.analyses.discussion import tiers
 from stylevote.analyses.matching import check_aliases, match
 from stylevote.analyses.results import slugs
@@ -30,7 +33,7 @@ def scores(*rows):
 
 
 @pytest.mark.parametrize(
-    ("analysis", "needs"),
+    ("section", "needs"),
     [
         (depth.depth, "`turns`"),
         (strata.topics, "`topic`"),
@@ -38,9 +41,9 @@ def scores(*rows):
         (robustness.weekly, "`timestamp`"),
     ],
 )
-def test_an_analysis_names_the_column_that_it_lacks(battles, analysis, needs):
+def test_an_analysis_names_the_column_that_it_lacks(battles, section, needs):
     with pytest.raises(sv.NotEstimable, match=needs):
-        analysis(quick(battles))
+        section(quick(battles))
 
 
 def test_corrected_strata_are_small_and_share_one_scale(battles):
@@ -70,17 +73,40 @@ def test_every_chapter_resamples_the_same_unit(battles):
     assert {estimate.clusters.column for estimate in found} == {"voter"}
 
 
-def test_a_cached_analysis_follows_its_parameters(battles):
-    def bold(key, table=battles, **parameters):
-        return formatting.formatting(Arena(table, Parameters(n_bootstrap=20, **parameters), key)).together.odds.loc[
-            "bold"
-        ]
+def test_a_cached_analysis_follows_its_parameters_and_its_battles(battles, tmp_path):
+    def opened(**parameters):
+        return Arena.open(Parameters(source=tmp_path / "votes.parquet", n_bootstrap=20, **parameters))
 
-    first = bold("these battles")
-    assert bold("these battles", battles[:0]).equals(first)
-    assert bold("other battles", battles[:3000])["value"] != first["value"]
-    assert bold("these battles", cap=True)["value"] != first["value"]
-    assert bold("these battles", seed=1)["low"] != first["low"]
+    def bold(arena):
+        return formatting.formatting(arena).together.odds.loc["bold"]
+
+    battles.to_parquet(tmp_path / "votes.parquet")
+    edited = opened()
+    edited.battles.loc[:2999, "bold_a"] = 0.0
+    others = [bold(edited), bold(replace(opened(), battles=battles[:3000])), bold(opened(cap=True))]
+    first = bold(opened())
+    assert first["value"] == pytest.approx(sv.fit(battles, sv.FORMATTING, cap=False).odds["bold"])
+    assert all(other["value"] != first["value"] for other in others)
+    assert bold(opened(seed=1))["low"] != first["low"]
+
+
+def test_a_users_own_analysis_is_never_stale(battles, tmp_path):
+    battles.to_parquet(tmp_path / "votes.parquet")
+    arena = Arena.open(Parameters(source=tmp_path / "votes.parquet"))
+    assert [analysis(lambda arena, found=found: found)(arena) for found in (1, 2)] == [1, 2]
+
+
+def test_a_stratum_with_too_few_battles_for_its_models_is_not_fitted():
+    table = World(60, 4000).simulate().battles.assign(task=np.where(np.arange(4000) < 400, "code", "writing"))
+    found = strata.tasks(quick(table))
+    assert (list(found.estimates), list(found.failed)) == (["writing"], ["code"])
+
+
+def test_a_file_that_puts_the_winner_first_has_no_sides(battles):
+    first = quick(battles.assign(winner="model_a"))
+    for steps_aside in (formatting.position, convergence):
+        with pytest.raises(sv.NotEstimable, match="One side"):
+            steps_aside(first)
 
 
 def test_names_match_exactly_or_by_alias():

@@ -18,7 +18,9 @@ def test_errors_equal_statsmodels(make, matrix_of, by):
         else {"cov_type": "HC0"}
     )
     oracle = sm.Logit(fit.sample.score, matrix_of(fit)).fit(disp=0, **kind)
-    allowance = 60 / 59 if by else 1
+    sizes = table.voter.value_counts()
+    worth = sizes.sum() ** 2 / (sizes**2).sum()
+    allowance = worth / (worth - 1) if by else 1
     np.testing.assert_allclose(fit.sandwich(by).coefficients["error"] ** 2, allowance * oracle.bse[-3:] ** 2, rtol=1e-6)
     wald = oracle.wald_test(np.eye(len(oracle.params))[-2:], scalar=True).statistic
     assert fit.sandwich(by).wald(["lists", "length"])[0] == pytest.approx(wald / allowance)
@@ -66,9 +68,26 @@ def test_the_unit_with_the_wider_errors_is_resampled(make):
 @pytest.mark.parametrize("voters", [1, 3, 13])
 def test_few_voters_are_not_resampled(make, voters):
     clusters = choose_clusters(sv.fit(make().assign(voter=np.arange(3000) % voters)))
-    assert (clusters.column, clusters.too_few) == (None, {"voters": voters})
+    assert (clusters.column, clusters.too_few) == (None, {"voters": str(voters)})
 
 
 def test_a_blank_id_is_a_group_of_its_own(make):
     table = make()
     assert choose_clusters(sv.fit(table.assign(voter=table.voter.where(table.index >= 100)))).groups == 160
+
+
+def test_one_voter_among_some_blanks_is_too_few(make):
+    clusters = choose_clusters(sv.fit(make().assign(voter=[np.nan] * 40 + [7] * 2960)))
+    assert (clusters.column, clusters.too_few) == (None, {"voters": "the equivalent of 1"})
+
+
+def test_a_model_with_one_voter_is_no_surer_for_it(make):
+    table = make()
+    table.loc[(table.model_a == "m0") | (table.model_b == "m0"), "voter"] = 99
+    fit = sv.fit(table)
+    assert fit.sandwich("voter").groups_by_model["m0"] == 1
+    assert fit.sandwich("voter").ratings.at["m0", "error"] == pytest.approx(fit.sandwich().ratings.at["m0", "error"])
+
+
+def test_ties_alone_give_no_certainty(make):
+    assert (sv.fit(make(ties=1)).sandwich().ratings["error"] > 5).all()

@@ -1,11 +1,12 @@
 """The battles and the settings of a run: what every analysis starts from."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from inspect import signature
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from stylevote import sources
@@ -29,11 +30,19 @@ T = TypeVar("T")
 class Arena:
     battles: pd.DataFrame
     parameters: Parameters = Parameters()
-    key: str | None = None  # names the battles in the cache; without it nothing is cached
+    _opened: tuple[str, pd.DataFrame] | None = field(default=None, init=False, repr=False)  # key, and battles as read
 
     @classmethod
     def open(cls, parameters: Parameters) -> "Arena":
-        return cls(sources.load_with(parameters), parameters, sources.fingerprint(parameters))
+        key, battles = sources.fingerprint(parameters), sources.load_with(parameters)
+        arena = cls(battles, parameters)
+        object.__setattr__(arena, "_opened", (key, battles.copy(deep=False)))
+        return arena
+
+    @property
+    def key(self) -> str | None:
+        """What names these battles in the cache. A table made in memory, or edited since it was read, has none."""
+        return self._opened[0] if self._opened and self.battles.equals(self._opened[1]) else None
 
     def __post_init__(self) -> None:
         column = self.parameters.cluster
@@ -62,6 +71,18 @@ class Arena:
     def votes(self) -> Sample:
         """The battles that count under the method, before any model or feature is asked for."""
         return self.everything.complete((), self.rules)
+
+    def share(self, fit: Fit) -> float:
+        """The part of the votes that a fit rests on, out of those that count under its own rules."""
+        return len(fit.sample) / len(self.everything if fit.specification.rules.ties else self._decisive)
+
+    @cached_property
+    def _decisive(self) -> Sample:
+        return self.everything.keep(self.everything.score != 0.5)
+
+    def share_known(self, features: Sequence[str]) -> float:
+        """The part of all battles that have these features on both sides."""
+        return float(np.mean(np.all([self.everything.known(name) for name in features], axis=0)))
 
     def has(self, column: str) -> bool:
         return column in self.battles and bool(self.battles[column].notna().any())
@@ -109,7 +130,11 @@ class Arena:
         """With bootstrap intervals or, given no resamples, sandwich intervals."""
         clusters = self.clusters(fit)
         draws = self.draws(fit, resamples, clusters) if resamples else None
-        return Estimate.of(fit, len(self.votes), clusters, draws, family)
+        return Estimate.of(fit, self.share(fit), clusters, draws, family)
+
+
+def raw_fit(arena: Arena, among: Sample | None = None) -> Fit:
+    return arena.fit(arena.model((), cap=False), among)
 
 
 def refit(fit: Fit, features: Sequence[str] = (), **changes: Any) -> Fit:
@@ -122,13 +147,14 @@ def analysis(function: Callable[Concatenate[Arena, P], T]) -> Callable[Concatena
 
     @wraps(function)
     def run(arena: Arena, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        if arena.key is None:
-            return function(arena, *args, **kwargs)
+        # The version of the code covers this package only.
+        if (battles := arena.key) is None or not function.__module__.startswith("stylevote."):
+            return function(replace(arena) if arena._opened else arena, *args, **kwargs)
         call = signature(function).bind(arena, *args, **kwargs)
         call.apply_defaults()
         own = [value.to_csv() if isinstance(value, pd.DataFrame) else value for value in call.args[1:]]
         shared = arena.parameters.model_dump(include={"method", "seed", *FITTING})
-        key = [function.__module__, function.__name__, arena.key, shared, own]
+        key = [function.__module__, function.__name__, battles, shared, own]
         code = ("analyses", "model", "sources", "text")
         return cached("analyses", key, lambda: function(arena, *args, **kwargs), code=code)
 

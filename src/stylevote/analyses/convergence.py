@@ -12,6 +12,7 @@ from stylevote.analyses.estimate import Shift
 from stylevote.analyses.joint import shift_results
 from stylevote.analyses.results import Result, each
 from stylevote.analyses.robustness import main_fits
+from stylevote.errors import NotEstimable
 from stylevote.model import Fit
 
 
@@ -42,6 +43,8 @@ def stopped_early(fit: Fit) -> Fit:
     from sklearn.linear_model import LogisticRegression
 
     design = fit.design
+    if design.score.min() == 1 or design.score.max() == 0:
+        raise NotEstimable("One side wins every battle here, and the authors' optimiser cannot fit such a table.")
     # Sparse storage changes the cost of a step, and not the steps.
     matrix = hstack([design.model_columns(np.ones(len(design))), design.terms], format="csr")
     won, lost = np.flatnonzero(design.score > 0), np.flatnonzero(design.score < 1)  # a tie is half of each

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from stylevote.analyses.arena import Arena, analysis, attempt
+from stylevote.analyses.depth import is_multi_turn
 from stylevote.analyses.results import Result
 from stylevote.errors import NotEstimable
 from stylevote.features import FORMATTING, JOINT, LANGUAGE
@@ -83,7 +84,7 @@ def data(arena: Arena) -> Data:
             if arena.has(name)
         },
         groups={name: votes.column(name).nunique() for name in ("voter", "prompt_id") if arena.has(name)},
-        multi_turn=int((votes.numbers("turns") >= 2).sum()) if arena.has("turns") else None,
+        multi_turn=int(is_multi_turn(votes.numbers("turns")).sum()) if arena.has("turns") else None,
         continued_after_vote=continued,
         readability_side_a_pct=_known_pct(votes, ["rel_a"]),
         all_language_pct=_known_pct(votes, [f"{name}_{side}" for name in LANGUAGE for side in "ab"]),

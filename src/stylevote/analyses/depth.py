@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from stylevote.analyses.arena import Arena, analysis, attempt
@@ -14,6 +15,7 @@ from stylevote.model import Fit, Specification, fit_sample
 from stylevote.model.contrasts import Contrast
 from stylevote.model.draws import summarise
 from stylevote.model.sample import Sample
+from stylevote.model.sandwich import excludes_zero
 from stylevote.model.terms import slope_name
 
 _MULTI = "multi_turn"
@@ -40,10 +42,17 @@ class Depth:
             yield from estimate.results(f"{self.prefix}.separate.{group}")
 
 
+def is_multi_turn(turns: np.ndarray) -> np.ndarray:
+    return turns >= 2
+
+
 def by_depth(arena: Arena) -> Sample:
     """The battles whose depth is known, with a column that marks the multi-turn ones."""
     arena.require("turns", "the number of user messages before the vote")
-    sample = replace(arena.everything, table=arena.battles.assign(**{_MULTI: arena.battles["turns"].fillna(0) >= 2}))
+    sample = replace(
+        arena.everything,
+        table=arena.battles.assign(**{_MULTI: is_multi_turn(arena.battles["turns"].fillna(0).to_numpy(float))}),
+    )
     sample = sample.keep(sample.column("turns").notna().to_numpy())
     if sample.column(_MULTI).nunique() < 2:
         raise NotEstimable("This needs votes cast after one turn and after several, and `turns` holds only one kind.")
@@ -81,7 +90,8 @@ def depth_with_topics(arena: Arena) -> Depth:
     arena.require("topic", "the subject of each conversation")
     sample = arena.select(spec, sample.keep(sample.column("topic").notna().to_numpy()))
     sizes = sample.column("topic").value_counts().head(_MAX_TOPICS)
-    topics = sample.table["topic"].where(sample.table["topic"].isin(sizes.index[sizes >= _SMALL_TOPIC]), "Other")
+    topics = sample.table["topic"].astype("str")
+    topics = topics.where(topics.isin(sizes.index[sizes >= _SMALL_TOPIC].astype("str")), "Other")
     sample = replace(sample, table=sample.table.assign(topic=topics))
     if sample.column("topic").nunique() < 2:
         raise NotEstimable(f"This needs a `topic` with {_SMALL_TOPIC:,} battles or more, beside other topics.")
@@ -103,12 +113,12 @@ def _depth(arena: Arena, prefix: str, fit: Fit) -> Depth:
     terms, clusters = depth_terms(fit), arena.clusters(fit)
     features, deltas = list(terms), list(terms.values())
     draws = arena.draws(fit, 1000, clusters)
-    estimate = Estimate.of(fit, len(arena.votes), clusters, draws, family=deltas)
+    estimate = Estimate.of(fit, arena.share(fit), clusters, draws, family=deltas)
     multi = summarise(
         fit.coefficients[features] + fit.coefficients[deltas].to_numpy(),
         draws.coefficients[features] + draws.coefficients[deltas].to_numpy(),
     )
-    multi["significant"] = (multi["low"] > 0) | (multi["high"] < 0)
+    multi["significant"] = excludes_zero(multi)
     return Depth(
         prefix=prefix,
         estimate=estimate,

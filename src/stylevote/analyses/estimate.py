@@ -9,7 +9,9 @@ from stylevote.analyses.results import Result, as_odds, each
 from stylevote.model import Fit
 from stylevote.model.clusters import Clusters
 from stylevote.model.draws import Draws, summarise, with_significance
+from stylevote.model.sandwich import excludes_zero
 from stylevote.model.scale import odds_change, ranks
+from stylevote.model.specification import SPARSE_BELOW
 
 LARGE_MOVE = 10  # ranks
 
@@ -26,22 +28,22 @@ class Estimate:
     set_aside: dict[str, str]
     clusters: Clusters
     resamples: int  # 0: the intervals are sandwich intervals
-    capped: bool
+    sparse: bool  # so few battles for each parameter that γ is inflated
     counts_ties: bool
 
     @classmethod
     def of(
-        cls, fit: Fit, votes: int, clusters: Clusters, draws: Draws | None, family: Sequence[str] = ()
+        cls, fit: Fit, share: float, clusters: Clusters, draws: Draws | None, family: Sequence[str] = ()
     ) -> "Estimate":
         """Terms in `family` are tested together by Benjamini-Hochberg; any other by its own interval."""
         table = summarise(fit.coefficients, draws.coefficients) if draws else fit.sandwich(clusters.column).coefficients
-        table = table.assign(significant=(table["low"] > 0) | (table["high"] < 0))
+        table = table.assign(significant=excludes_zero(table))
         if draws and (tested := [name for name in family if name in table.index]):
             verdicts = with_significance(table.loc[tested])
             table["p_adjusted"], table.loc[tested, "significant"] = verdicts["p_adjusted"], verdicts["significant"]
         return cls(
             battles=len(fit.sample),
-            share=len(fit.sample) / votes,
+            share=share,
             ratings=fit.ratings,
             coefficients=table,
             spreads=pd.Series({name: scale.spread for name, scale in fit.terms.scales.items()}, dtype=float),
@@ -50,7 +52,7 @@ class Estimate:
             set_aside=fit.set_aside,
             clusters=clusters,
             resamples=len(draws.coefficients) if draws else 0,
-            capped=fit.specification.cap,
+            sparse=bool(len(table)) and fit.battles_per_parameter < SPARSE_BELOW,
             counts_ties=bool((fit.sample.score == 0.5).any()),
         )
 

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.special import expit, ndtri
 
 from stylevote.analyses.arena import Arena
+from stylevote.analyses.depth import is_multi_turn
 from stylevote.analyses.results import Result, as_odds, each
 from stylevote.errors import NotEstimable, ParameterError
 from stylevote.model.scale import odds_change
@@ -81,7 +82,7 @@ def plan(arena: Arena, effect: float) -> Plan:
     paper, ties = published()["value"], float(np.mean(arena.everything.score == 0.5))
     if ties == 1:
         raise NotEstimable("Every vote here is a tie, so no number of such votes could show an effect.")
-    deep = float((arena.battles["turns"].dropna() >= 2).mean()) if arena.has("turns") else 0.0
+    deep = float(is_multi_turn(arena.battles["turns"].dropna().to_numpy()).mean()) if arena.has("turns") else 0.0
     own_depth = 0 < deep < 1
     multi_turn = deep if own_depth else paper["data.multi_turn"] / paper["data.battles"]
     single, multi = (np.log1p(paper[f"depth.formatting.{depth}.bold"] / 100) for depth in ("single", "multi"))

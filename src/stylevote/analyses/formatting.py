@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from stylevote.analyses.arena import Arena, analysis, refit
+from stylevote.analyses.arena import Arena, analysis, attempt, raw_fit, refit
 from stylevote.analyses.estimate import Estimate, Shift
 from stylevote.analyses.results import Result, each, slugs
 from stylevote.errors import NotEstimable
@@ -55,7 +55,7 @@ def formatting(arena: Arena) -> Formatting:
     # The same seed and the same battles give both fits the same resamples.
     draws, raw_draws = (arena.draws(fit, 1000, clusters) for fit in (together, raw))
     return Formatting(
-        together=Estimate.of(together, len(arena.votes), clusters, draws, family=FORMATTING),
+        together=Estimate.of(together, arena.share(together), clusters, draws, family=FORMATTING),
         alone=pd.concat(arena.estimate(refit(together, [name])).odds for name in together.coefficients.index),
         shift=Shift(raw.ratings, together.ratings),
         changes=with_significance(summarise(together.ratings - raw.ratings, draws.ratings - raw_draws.ratings)),
@@ -82,10 +82,11 @@ def position(arena: Arena) -> Position:
     """Does side A win more than half of the decisive battles?"""
     from scipy.stats import binomtest, ttest_1samp
 
-    fit = arena.fit(arena.model((), cap=False))
+    found = attempt(formatting_fit, arena)
+    fit = found if isinstance(found, Fit) else raw_fit(arena)
     sample, clusters = fit.sample.keep(fit.sample.score != 0.5), arena.clusters(fit)
-    if not len(sample):
-        raise NotEstimable("No battle is decisive.")
+    if len(np.unique(sample.score)) < 2:
+        raise NotEstimable("One side never wins here, so the sides in the data are not those of the screen.")
     if _side_goes_with_model(sample):
         raise NotEstimable(
             "Models are not placed on the two sides at random here, so side and model cannot be told apart."
@@ -136,7 +137,7 @@ def products_p(fit: Fit, additive: Fit, terms: list[str], clusters: Clusters) ->
     Products have tails so long that a few battles fit exactly and shrink the sandwich, which the ratio does not mind.
     But the ratio knows nothing of clusters. It is scaled for the variance that ties take out of the votes.
     """
-    dispersion = np.sum((fit.sample.score - fit.chances) ** 2) / np.sum(fit.chances * (1 - fit.chances))
+    dispersion = np.sum((fit.sample.score - fit.chances) ** 2) / np.sum(fit.chances * (1 - fit.chances)) or 1.0
     ratio = max(2 * (fit.log_likelihood - additive.log_likelihood), 0) / dispersion
     return max(fit.sandwich(clusters.column).wald(terms)[1], float(chdtrc(len(terms), ratio)))
 

@@ -7,19 +7,18 @@ import numpy as np
 import pandas as pd
 
 from stylevote.analyses.arena import Arena, analysis, attempt, refit
+from stylevote.analyses.controls import MIN_SHARE, adjusted_fit
 from stylevote.analyses.estimate import LARGE_MOVE, Estimate
-from stylevote.analyses.recipes import recipe_model
 from stylevote.analyses.results import Result, each
-from stylevote.errors import NotEstimable, ParameterError
-from stylevote.features import FORMATTING, JOINT, paired_features
-from stylevote.model import Fit, Specification, fit_sample
+from stylevote.features import FORMATTING, JOINT
+from stylevote.model import Fit
+from stylevote.model.clusters import Clusters
 from stylevote.model.moves import split_moves
+from stylevote.model.sandwich import excludes_zero
 from stylevote.model.specification import PROVISIONAL_BELOW
 from stylevote.parameters import Recipe
 
-DEFAULT_CONTROLS = (*FORMATTING, "length")
-MIN_SHARE = 0.5  # of the votes, for a fit to stand on a leaderboard
-
+_FEW_GROUPS = 5
 _RATING = ("rating_{}", "rating_{}_low", "rating_{}_high", "rank_{}", "rank_{}_best", "rank_{}_worst")
 _FIGURES = [*(name.format(fit) for fit in ("raw", "adjusted") for name in _RATING), "rank_change"]
 _FIGURES += ["move", "move_low", "move_high"]
@@ -46,18 +45,21 @@ class Leaderboard:
     def rated(self) -> pd.DataFrame:
         return self.table[self.table["rating_raw"].notna()].set_index("model")
 
+    def figures(self, name: str) -> pd.DataFrame:
+        """`rating_raw`, `rating_adjusted` or `move`, as value, low and high."""
+        return self.rated[[name, f"{name}_low", f"{name}_high"]].set_axis(["value", "low", "high"], axis=1)
+
     @property
     def large_moves(self) -> pd.DataFrame:
         """Models that move ten ranks or more; `clear` where the interval of the move in rating excludes zero."""
-        moved = self.rated[self.rated["rank_change"].abs().fillna(0) >= LARGE_MOVE]
-        return moved.assign(clear=(moved["move_low"] > 0) | (moved["move_high"] < 0))
+        rated = self.rated.assign(clear=excludes_zero(self.figures("move")))
+        return rated[rated["rank_change"].abs().fillna(0) >= LARGE_MOVE]
 
     def results(self) -> Iterator[Result]:
         yield Result("leaderboard.battles", self.battles, "count")
         yield from self.estimate.results("leaderboard.odds")
         for name in ("rating_raw", "rating_adjusted", "move") if self.controls else ("rating_raw",):
-            figures = self.rated[[name, f"{name}_low", f"{name}_high"]].set_axis(["value", "low", "high"], axis=1)
-            yield from each(f"leaderboard.{name}", figures, "rating")
+            yield from each(f"leaderboard.{name}", self.figures(name), "rating")
         for name in ("rank_raw", "rank_adjusted") if self.controls else ("rank_raw",):
             figures = self.rated[[name, f"{name}_best", f"{name}_worst"]].set_axis(["value", "low", "high"], axis=1)
             yield from each(f"leaderboard.{name}", figures, "ranks")
@@ -69,8 +71,7 @@ class Leaderboard:
 @analysis
 def leaderboard(arena: Arena, controls: Sequence[str] | None = None, recipe: Recipe | None = None) -> Leaderboard:
     """Both fits use the same battles. Intervals are sandwich intervals, clustered by the method's rule."""
-    spec, notes = _specification(arena, controls, recipe)
-    adjusted = fit_sample(arena.select(spec), spec)
+    adjusted, notes = adjusted_fit(arena, controls, recipe)
     raw, clusters = refit(adjusted), arena.clusters(adjusted)
     figures = _ratings(raw, "raw", clusters.column, arena.parameters.seed)
     if len(adjusted.coefficients):
@@ -78,11 +79,9 @@ def leaderboard(arena: Arena, controls: Sequence[str] | None = None, recipe: Rec
         moves = adjusted.sandwich(clusters.column).moves_from(raw)
         figures = figures.assign(move=moves["value"], move_low=moves["low"], move_high=moves["high"])
         figures["rank_change"] = figures["rank_raw"] - figures["rank_adjusted"]
-    estimate = Estimate.of(adjusted, len(arena.everything.complete((), spec.rules)), clusters, None)
-    notes = (*_cautions(estimate, recipe), *notes)
-    return Leaderboard(
-        _table(arena, adjusted, figures), estimate, split_moves(raw, adjusted), adjusted.sample.dropped, notes, recipe
-    )
+    estimate = Estimate.of(adjusted, arena.share(adjusted), clusters, None)
+    table, cautions = _table(arena, adjusted, figures, clusters), (*_cautions(estimate, recipe), *notes)
+    return Leaderboard(table, estimate, split_moves(raw, adjusted), adjusted.sample.dropped, cautions, recipe)
 
 
 @dataclass(frozen=True)
@@ -107,41 +106,13 @@ def rankings(arena: Arena, controls: Sequence[str] | None = None, recipe: Recipe
     return Rankings(board, others)
 
 
-def _specification(arena: Arena, controls: Sequence[str] | None, recipe: Recipe | None) -> tuple[Specification, tuple]:
-    known, notes = paired_features(arena.battles.columns), []
-    if controls is None and recipe is None:
-        shares = {name: _share_known(arena, name) for name in DEFAULT_CONTROLS if name in known}
-        controls = [name for name, share in shares.items() if share >= MIN_SHARE]
-        notes = [
-            f"`{name}` is left out: {f'only {share:.0%} of the battles have' if share else 'no battle has'} its values."
-            for name, share in shares.items()
-            if share < MIN_SHARE
-        ]
-        if not shares:
-            own = f" Name others in the parameter controls: {', '.join(known)}." if known else ""
-            notes = [f"The ranking is raw only: the data has no answer text, formatting counts or lengths.{own}"]
-    for name in controls or ():
-        if name not in known:
-            has = f"It has {', '.join(known)}." if known else "It has no features."
-            raise ParameterError(f"Parameter controls names {name!r}, but the data has no {name}_a and {name}_b. {has}")
-        if not _share_known(arena, name):
-            raise NotEstimable(f"No battle has a value of `{name}` on both sides, so it cannot be a control.")
-    features = None if controls is None else tuple(dict.fromkeys(controls))
-    return recipe_model(arena, recipe, features) if recipe else arena.model(features or (), cap=True), tuple(notes)
-
-
-def _share_known(arena: Arena, feature: str) -> float:
-    known = arena.everything.known(feature)
-    return float(known.mean()) if len(known) else 0.0
-
-
 def _ratings(fit: Fit, name: str, cluster: str | None, seed: int) -> pd.DataFrame:
     sandwich = fit.sandwich(cluster)
     parts = [sandwich.ratings[["value", "low", "high"]], fit.ranks, sandwich.rank_sets(seed)]
     return pd.concat(parts, axis=1).set_axis([column.format(name) for column in _RATING], axis=1)
 
 
-def _table(arena: Arena, fit: Fit, figures: pd.DataFrame) -> pd.DataFrame:
+def _table(arena: Arena, fit: Fit, figures: pd.DataFrame, clusters: Clusters) -> pd.DataFrame:
     """A model that was set aside keeps its row, with all its battles and the reason."""
     models = arena.everything.models
     table = figures.reindex(index=models, columns=_FIGURES)
@@ -149,6 +120,9 @@ def _table(arena: Arena, fit: Fit, figures: pd.DataFrame) -> pd.DataFrame:
     table.insert(0, "battles", fit.sample.battles.reindex(models).fillna(arena.everything.battles).astype(int))
     table["provisional"] = table["rating_raw"].notna() & (table["battles"] < PROVISIONAL_BELOW)
     table["note"] = np.where(table["provisional"], f"provisional: fewer than {PROVISIONAL_BELOW} battles", "")
+    if clusters.column:
+        few = fit.sandwich(clusters.column).groups_by_model.reindex(models) < _FEW_GROUPS
+        table.loc[few & ~table["provisional"], "note"] = f"its interval holds for its own few {clusters.unit} only"
     table.loc[list(fit.set_aside), "note"] = [f"set aside: {reason}" for reason in fit.set_aside.values()]
     return table.sort_values(["rank_adjusted", "rank_raw"], kind="stable").reset_index()
 
@@ -159,6 +133,8 @@ def _cautions(estimate: Estimate, recipe: Recipe | None) -> Iterator[str]:
         yield f"These ratings rest on only {estimate.share:.0%} of the votes."
     for name, reason in estimate.left_out.items():
         yield f"`{name}` is left out: {reason}."
+    if estimate.sparse:
+        yield "There are so few battles for each model that the adjustment is likely to be too large."
     if clusters.column:
         yield f"Intervals are clustered on {clusters.groups:,} {clusters.unit}."
     for unit, count in clusters.too_few.items():

@@ -6,8 +6,8 @@ from stylevote.analyses.results import Result
 from stylevote.errors import NotEstimable
 
 
-def paper_results(arena: Arena) -> list[Result]:
-    """The figures of each analysis that the votes support."""
+def paper_results(arena: Arena) -> tuple[list[Result], list[str]]:
+    """The figures of each analysis that the votes support, and the reasons why the others gave none."""
     min_stratum = arena.parameters.min_stratum
     found = [
         attempt(data.data, arena),
@@ -30,4 +30,5 @@ def paper_results(arena: Arena) -> list[Result]:
         attempt(discussion.tiers, arena),
         attempt(discussion.flips, arena),
     ]
-    return [result for part in found if not isinstance(part, NotEstimable) for result in part.results()]
+    results = [result for part in found if not isinstance(part, NotEstimable) for result in part.results()]
+    return results, list(dict.fromkeys(str(part) for part in found if isinstance(part, NotEstimable)))

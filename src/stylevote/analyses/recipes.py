@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from stylevote.analyses.arena import Arena
+from stylevote.errors import NotEstimable
 from stylevote.model import Specification
 from stylevote.model.contrasts import Contrast
 from stylevote.parameters import Recipe
@@ -29,7 +30,7 @@ RECIPES: dict[Recipe, Adjustment] = {
 def recipe_model(arena: Arena, recipe: Recipe, features: Sequence[str] | None = None) -> Specification:
     """As those leaderboards do, the contrast is centred and uncapped, and a rare feature is fitted all the same."""
     adjustment = RECIPES[recipe]
-    if adjustment.contrast == "density":
-        arena.available(["length"])
     spec = arena.model(adjustment.features if features is None else features, cap=False, contrast=adjustment.contrast)
+    if adjustment.contrast == "density" and "length" not in spec.features:
+        raise NotEstimable(f"The recipe `{recipe}` divides by `length`, so that must be one of its features.")
     return spec.with_rules(ties=adjustment.ties, centre=True, min_differing=0, min_prompts=0)

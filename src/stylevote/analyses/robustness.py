@@ -10,8 +10,9 @@ from stylevote.analyses.joint import joint_fit
 from stylevote.analyses.results import Result
 from stylevote.errors import NotEstimable
 from stylevote.model import Fit
-from stylevote.model.clusters import MIN_GROUPS, Clusters
+from stylevote.model.clusters import choose_clusters
 from stylevote.model.sample import Sample
+from stylevote.model.sandwich import MIN_GROUPS
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def main_fits(arena: Arena, among: Sample | None = None) -> dict[str, Fit]:
 @analysis
 def random_pairs(arena: Arena) -> Check:
     arena.require("mode", "with `random` where the arena chose the two models")
-    drawn = (arena.everything.column("mode").str.lower() == "random").to_numpy(bool)
+    drawn = (arena.everything.column("mode").str.lower() == "random").to_numpy(bool, na_value=False)
     if not drawn.any():
         raise NotEstimable("This needs battles whose `mode` is `random`, and the data has none.")
     fits = main_fits(arena, arena.everything.keep(drawn))
@@ -54,9 +55,8 @@ def weekly(arena: Arena) -> Check:
     weeks = sample.complete((), arena.rules).column("week").nunique()
     if weeks < MIN_GROUPS:
         raise NotEstimable(f"This needs a `timestamp` that spans {MIN_GROUPS} weeks or more, and the data has {weeks}.")
-    clusters = Clusters("week", weeks, {})
-    estimates = {
-        name: Estimate.of(fit, len(arena.votes), clusters, arena.draws(fit, 500, clusters))
-        for name, fit in main_fits(arena, sample).items()
-    }
+    estimates = {}
+    for name, fit in main_fits(arena, sample).items():
+        clusters = choose_clusters(fit, "week")
+        estimates[name] = Estimate.of(fit, arena.share(fit), clusters, arena.draws(fit, 500, clusters))
     return Check("weekly", estimates, weeks)

@@ -25,6 +25,7 @@ CLOSE_WITHIN = {
     "chi2": 3,
 }
 _FITTED_COUNT = re.compile(r"joint\.moved_10|formatting\.models_changed|flips\.battles|tier\.\w+\.battles")
+_BY_OUR_OWN_LISTS = ("task.", "diversity.cwmattr.")
 _END_WITHIN = 0.15  # of the published interval's width
 _SLACK = 1e-9  # so that a gap equal to its threshold passes in binary arithmetic too
 
@@ -44,6 +45,7 @@ class Scorecard:
     # By id: the published columns, then run, run_low, run_high, run_significant, verdict, agrees, as_authors.
     table: pd.DataFrame
     obstacle: str | None  # why this run is no replication
+    gaps: tuple[str, ...] = ()  # why some figures of a replication have no verdict
 
     def results(self) -> Iterator[Result]:
         for name in VERDICTS if self.obstacle is None else ():
@@ -80,17 +82,24 @@ def verdict(result_id: str, row: Any) -> str:
 
 
 def scorecard(arena: Arena) -> Scorecard:
-    ours = pd.DataFrame(paper_results(arena), columns=Result._fields).set_index("id")
+    results, gaps = paper_results(arena)
+    ours = pd.DataFrame(results, columns=Result._fields).set_index("id")
     names = {"value": "run", "low": "run_low", "high": "run_high", "significant": "run_significant"}
     table = published().join(ours[list(names)].rename(columns=names))
     table = table.assign(verdict=None, agrees=None, as_authors=float("nan"))
     if reason := obstacle(arena):
         return Scorecard(table, reason)
-    for result_id, row in table[table["run"].notna()].iterrows():
+    scored = table[table["run"].notna()]
+    if arena.provenance.measured_with:  # read from the text, and not from the authors' tables
+        scored = scored[~scored.index.str.startswith(_BY_OUR_OWN_LISTS)]
+        gaps.append(
+            "Tasks and function words follow our own lists here, so the figures that rest on them differ by design."
+        )
+    for result_id, row in scored.iterrows():
         table.at[result_id, "verdict"] = verdict(result_id, row)
         if pd.notna(row["significant"]) and pd.notna(row["run_significant"]):
             table.at[result_id, "agrees"] = row["significant"] == row["run_significant"]
     if (differs := table["verdict"] == DIFFERS).any():
         refitted = pd.Series({result.id: result.value for result in convergence(arena).as_authors})
         table["as_authors"] = refitted.reindex(table.index).where(differs)
-    return Scorecard(table, None)
+    return Scorecard(table, None, tuple(gaps))

@@ -10,7 +10,7 @@ from stylevote.analyses.estimate import Estimate
 from stylevote.analyses.results import Result, slugs
 from stylevote.errors import NotEstimable, ParameterError
 from stylevote.features import FORMATTING
-from stylevote.model import Fit, Specification
+from stylevote.model import Specification
 from stylevote.model.contrasts import Scale, contrast
 from stylevote.model.sample import Sample
 
@@ -45,9 +45,18 @@ def stratum_model(arena: Arena, whole: Sample, *, paper_shares_scale: bool = Fal
 
 
 def fit_strata(arena: Arena, prefix: str, spec: Specification, parts: dict[str, Sample], resamples: int) -> Strata:
-    fits = {name: attempt(arena.fit, spec, part) for name, part in parts.items()}
-    estimates = {name: arena.estimate(fit, resamples) for name, fit in fits.items() if isinstance(fit, Fit)}
-    failed = {name: str(reason) for name, reason in fits.items() if name not in estimates}
+    if arena.parameters.cluster == prefix:
+        raise NotEstimable(f"With `cluster` set to `{prefix}`, one {prefix} alone has nothing to resample.")
+
+    def estimate(part: Sample) -> Estimate:
+        fit = arena.fit(spec, part)
+        if fit.battles_per_parameter < spec.rules.min_battles_per_parameter:
+            raise NotEstimable("It has too few battles for its number of models.")
+        return arena.estimate(fit, resamples)
+
+    tried = {name: attempt(estimate, part) for name, part in parts.items()}
+    estimates = {name: found for name, found in tried.items() if isinstance(found, Estimate)}
+    failed = {name: str(reason) for name, reason in tried.items() if name not in estimates}
     if not estimates:
         raise NotEstimable(f"No {prefix} has enough battles, prompts and formatting for a fit of its own.")
     return Strata(prefix, estimates, failed, spec.shared_scale)

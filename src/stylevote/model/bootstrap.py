@@ -17,8 +17,8 @@ _SMALL_SAMPLE = 40_000  # battles, below which the interpreter's share of a pass
 
 @one_blas_thread()
 def bootstrap(fit: Fit, resamples: int, seed: int, by: str | None) -> Draws:
-    if resamples < 1:
-        raise ParameterError(f"A bootstrap needs at least one resample, not {resamples}.")
+    if resamples < 1 or seed < 0:
+        raise ParameterError(f"A bootstrap needs 1 resample or more and a seed from 0, not {resamples} and {seed}.")
     groups = None if by is None else resampling_units(fit.sample, by)
     refits, n_models = Refits(fit, groups), fit.design.n_models
     # A battle that stands alone is numbered by its place among the weights, which saves reordering them.

@@ -5,21 +5,26 @@ from dataclasses import dataclass
 import numpy as np
 
 from stylevote.model.fitting import Fit
+from stylevote.model.sandwich import MIN_GROUPS, effective_groups
 
-MIN_GROUPS = 30
+_MIN_EFFECTIVE = 10  # below it, a few large groups fit their own residuals away, and clustered errors collapse
 _CANDIDATES = {"voter": "voters", "prompt_id": "prompts"}
+
+
+def _unit(column: str | None) -> str:
+    return (_CANDIDATES | {None: "battles", "week": "weeks"}).get(column, f"groups of {column}")
 
 
 @dataclass(frozen=True)
 class Clusters:
     column: str | None  # None: each battle stands alone
     groups: int
-    too_few: dict[str, int]  # "voters" or "prompts" -> how many, where they repeat but are too few to resample
+    too_few: dict[str, str]  # a unit that repeats, but too seldom to speak for others -> how many there are, in words
 
     @property
     def unit(self) -> str:
         """What is resampled, in the plural."""
-        return (_CANDIDATES | {None: "battles", "week": "weeks"}).get(self.column, f"groups of {self.column}")
+        return _unit(self.column)
 
 
 def choose_clusters(fit: Fit, override: str | None = None) -> Clusters:
@@ -29,11 +34,15 @@ def choose_clusters(fit: Fit, override: str | None = None) -> Clusters:
     """
     sample = fit.sample
     named = [] if override in (None, "none") else [str(override)]
-    counts = {name: int(sample.groups(name).max()) + 1 for name in (*_CANDIDATES, *named) if name in sample.table}
-    repeating = [name for name in _CANDIDATES if counts.get(name, len(sample)) < len(sample)]
-    too_few = {_CANDIDATES[name]: counts[name] for name in repeating if counts[name] < MIN_GROUPS}
+    sizes = {name: np.bincount(sample.groups(name)) for name in (*_CANDIDATES, *named) if name in sample.table}
+    worth = {name: float(effective_groups(found)) for name, found in sizes.items() if len(found) < len(sample)}
+    too_few = {
+        _unit(name): str(len(sizes[name])) if len(sizes[name]) < MIN_GROUPS else f"the equivalent of {count:.0f}"
+        for name, count in worth.items()
+        if len(sizes[name]) < MIN_GROUPS or count < _MIN_EFFECTIVE
+    }
     if override is None and fit.specification.rules.finds_clusters:
-        named = [name for name in repeating if counts[name] >= MIN_GROUPS]
-    if len(named) > 1:
-        named.sort(key=lambda name: -np.log(np.maximum(fit.sandwich(name).covariance.diagonal(), 1e-300)).mean())
-    return Clusters(named[0], counts[named[0]], too_few) if named else Clusters(None, len(sample), too_few)
+        named = [name for name in worth if _unit(name) not in too_few]
+        if len(named) > 1:
+            named.sort(key=lambda name: -np.log(np.maximum(fit.sandwich(name).covariance.diagonal(), 1e-300)).mean())
+    return Clusters(named[0], len(sizes[named[0]]), too_few) if named else Clusters(None, len(sample), too_few)

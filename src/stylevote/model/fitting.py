@@ -57,6 +57,10 @@ class Fit:
         return scale.odds_change(self.coefficients).rename("odds_pct")
 
     @property
+    def battles_per_parameter(self) -> float:
+        return len(self.design) / max(self.design.size - 1, 1)
+
+    @property
     def left_out(self) -> dict[str, str]:
         """Each feature that has no estimate, and why."""
         return self.terms.left_out
@@ -99,7 +103,7 @@ class Fit:
         return inverse
 
     def predict(self, battles: Sample) -> np.ndarray:
-        """A's chance in other battles, with this fit's caps and scales. NaN where a model has no rating."""
+        """A's chance in other battles, with this additive fit's caps and scales. NaN where a model has no rating."""
         strengths = (self.ratings.reindex(battles.models).to_numpy() - 1000) / scale.POINTS_PER_LOG_ODDS
         log_odds = strengths[battles.a] - strengths[battles.b]
         for feature, coefficient in self.coefficients.items():

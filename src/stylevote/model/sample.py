@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from stylevote.errors import InputError, NotEstimable
+from stylevote.features import paired_features
 from stylevote.model import graph
 from stylevote.model.specification import Rules
 
@@ -108,7 +109,7 @@ class Sample:
         sample = self if rules.ties else self.keep(self.score != 0.5, "tie")
         kept, dropped = np.ones(len(sample), bool), dict(sample.dropped)
         for feature in features:
-            if f"{feature}_a" not in self.table or f"{feature}_b" not in self.table:
+            if feature not in paired_features(self.table.columns):
                 raise NotEstimable(f"The data has no `{feature}_a` and `{feature}_b` columns, nor text to measure.")
             known = sample.known(feature)
             if len(sample) and not known.any():
@@ -126,7 +127,8 @@ class Sample:
         battles = sample.battles.to_numpy()
         reasons = np.full(len(battles), "", object)
         reasons[battles < rules.min_battles] = f"fewer than {rules.min_battles} battles"
-        reasons[battles == 0] = "no battle that this fit can use"
+        lacking = [name for name in features if missing(name) in sample.dropped]
+        reasons[battles == 0] = f"no battle with {' and '.join(lacking)}" if lacking else "no battle that counts"
         sample = sample._without(reasons, RARE_MODEL)
         if not len(sample):
             raise NotEstimable(f"No two models with {rules.min_battles} battles or more have met: lower `min_battles`.")

@@ -15,7 +15,18 @@ from stylevote.model.scale import POINTS_PER_LOG_ODDS
 from stylevote.model.specification import PROVISIONAL_BELOW
 from stylevote.model.threads import one_blas_thread
 
+MIN_GROUPS = 30
+_MIN_DECISIVE = 30  # battles, for a model's residuals to say how uncertain it is
 _MAX_T_DRAWS = 4000
+
+
+def effective_groups(sizes: np.ndarray) -> np.ndarray:
+    """Kish's count: how many groups of one size these are worth. For a matrix, a count for each column."""
+    return sizes.sum(axis=0) ** 2 / np.maximum((sizes * sizes).sum(axis=0), 1)
+
+
+def excludes_zero(intervals: pd.DataFrame) -> pd.Series:
+    return (intervals["low"] > 0) | (intervals["high"] < 0)
 
 
 def resampling_units(sample: Sample, by: str | None) -> np.ndarray:
@@ -30,7 +41,7 @@ def resampling_units(sample: Sample, by: str | None) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Sandwich:
-    """Scores are summed within each group of `by`. With G groups, errors carry G / (G − 1) and Student's t."""
+    """Scores are summed within each group of `by`. With groups worth G, errors carry G / (G − 1) and t."""
 
     fit: Fit
     by: str | None = None
@@ -39,9 +50,16 @@ class Sandwich:
     def _units(self) -> np.ndarray:
         return resampling_units(self.fit.sample, self.by)
 
-    @property
+    @cached_property
     def _degrees(self) -> float:
-        return np.inf if self.by is None else float(self._units.max())
+        return np.inf if self.by is None else max(float(effective_groups(np.bincount(self._units))) - 1, 1)
+
+    @cached_property
+    def groups_by_model(self) -> pd.Series:
+        """How many equal groups each model's battles are worth."""
+        design = self.fit.design
+        sizes = csr_array((np.ones(2 * len(design)), (np.tile(self._units, 2), np.r_[design.a, design.b])))
+        return pd.Series(effective_groups(sizes), self.fit.ratings.index)
 
     @cached_property
     def covariance(self) -> np.ndarray:
@@ -98,12 +116,19 @@ class Sandwich:
 
     @cached_property
     def _rating_covariance(self) -> np.ndarray:
-        """A few battles can fit by luck, or all tie, and leave no residual. Such models get no less than H⁻¹."""
-        n_models = self.fit.design.n_models
+        """With a floor under each model whose residuals can vanish for want of data.
+
+        A few battles can fit by luck, or all tie: such a model gets no less than H⁻¹. And a model's residuals sum to
+        zero, so one that few groups have judged gets no less than it would unclustered.
+        """
+        sample, n_models = self.fit.sample, self.fit.design.n_models
         covariance = self.covariance[:n_models, :n_models]
-        shortfall = np.maximum(self.fit.inverse_hessian.diagonal()[:n_models] - covariance.diagonal(), 0)
-        shortfall[self.fit.sample.battles.to_numpy() >= PROVISIONAL_BELOW] = 0
-        return (covariance + np.diag(shortfall)) * POINTS_PER_LOG_ODDS**2
+        decisive = sample.keep(sample.score != 0.5).battles
+        few_battles = ((sample.battles < PROVISIONAL_BELOW) | (decisive < _MIN_DECISIVE)).to_numpy()
+        floor = self.fit.inverse_hessian.diagonal()[:n_models] * few_battles
+        if self.by is not None and (few_groups := self.groups_by_model.to_numpy() < MIN_GROUPS).any():
+            floor = np.maximum(floor, Sandwich(self.fit).covariance.diagonal()[:n_models] * few_groups)
+        return (covariance + np.diag(np.maximum(floor - covariance.diagonal(), 0))) * POINTS_PER_LOG_ODDS**2
 
     def _block(self, terms: list[str]) -> np.ndarray:
         at = self.fit.design.n_models + self.fit.coefficients.index.get_indexer(terms)

@@ -10,6 +10,7 @@ from stylevote.model.contrasts import Contrast, Scale
 Product = Literal["of_contrasts", "within_answers"]
 
 PROVISIONAL_BELOW = 100  # battles
+SPARSE_BELOW = 10  # battles for each parameter
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Rules:
     min_battles: int
     min_battles_in_stratum: int
     min_stratum: int
+    min_battles_per_parameter: int  # in a stratum: with fewer, maximum likelihood inflates γ
     min_differing: int  # battles in which a feature must differ
     min_prompts: int  # prompts on which it must differ
     finds_clusters: bool
@@ -35,6 +37,7 @@ RULES: dict[Method, Rules] = {
         min_battles=100,
         min_battles_in_stratum=50,
         min_stratum=2500,
+        min_battles_per_parameter=0,
         min_differing=0,
         min_prompts=0,
         finds_clusters=False,
@@ -47,6 +50,7 @@ RULES: dict[Method, Rules] = {
         min_battles=0,
         min_battles_in_stratum=0,
         min_stratum=300,
+        min_battles_per_parameter=SPARSE_BELOW,
         min_differing=30,
         min_prompts=5,
         finds_clusters=True,

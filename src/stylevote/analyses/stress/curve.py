@@ -7,7 +7,7 @@ from itertools import product
 import pandas as pd
 
 from stylevote.analyses.arena import Arena, analysis, attempt
-from stylevote.analyses.leaderboard import MIN_SHARE
+from stylevote.analyses.controls import MIN_SHARE
 from stylevote.analyses.recipes import RECIPES, recipe_model
 from stylevote.analyses.results import Result
 from stylevote.errors import NotEstimable
@@ -78,7 +78,6 @@ def curve(arena: Arena) -> Curve:
     left_out: dict[str, str] = {}
     ratings, seen, reasons = {}, set(), []
     odds: dict[str, dict[int, dict]] = {feature: {} for feature in SHOWN}
-    votes = {False: int((arena.everything.score != 0.5).sum()), True: len(arena.everything)}
     for recipe, spec in _specifications(arena):
         fit = attempt(arena.fit, spec)
         if not isinstance(fit, Fit):
@@ -93,7 +92,7 @@ def curve(arena: Arena) -> Curve:
         if shown := fit.coefficients.index.intersection(SHOWN).tolist():
             for feature, row in arena.estimate(fit).odds.loc[shown].to_dict("index").items():
                 odds[feature][len(rows)] = row
-        rows.append(choices | {"share": len(fit.sample) / votes[spec.rules.ties]})
+        rows.append(choices | {"share": arena.share(fit)})
     if not rows:
         raise NotEstimable(reasons[0])
     found = {feature: pd.DataFrame.from_dict(fits, orient="index") for feature, fits in odds.items() if fits}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from stylevote.analyses.arena import Arena, analysis, attempt
+from stylevote.analyses.arena import Arena, analysis, attempt, raw_fit
 from stylevote.analyses.estimate import Estimate, Shift
 from stylevote.analyses.formatting import formatting_fit
 from stylevote.analyses.joint import joint_fit
@@ -61,7 +61,7 @@ def methods(arena: Arena) -> Methods:
         if all(own.provenance.measured_with == method for method, own in read.items()):
             return Methods(_compare(read, measured_again=True), None, None)
         obstacle = _NO_TEXT
-    refitted = {method: replace(arena, parameters=_under(arena.parameters, method), key=None) for method in RULES}
+    refitted = {method: replace(arena, parameters=_under(arena.parameters, method)) for method in RULES}
     whole, small = _compare(refitted, measured_again=False), None
     if arena.key and arena.parameters.source == "demo":
         fewer = arena.parameters.model_copy(update={"demo_battles": SMALL_DEMO})
@@ -92,13 +92,9 @@ def _read(parameters: Parameters, method: Method) -> Arena:
         raise NotEstimable(f"The source cannot be read under the method `{method}`. {error}") from error
 
 
-def _raw_fit(arena: Arena) -> Fit:
-    return arena.fit(arena.model((), cap=False))
-
-
 def _compare(arenas: dict[Method, Arena], *, measured_again: bool) -> Comparison:
     estimates, reasons = {}, []
-    for name, fitter in (("raw", _raw_fit), ("formatting", formatting_fit), ("joint", joint_fit)):
+    for name, fitter in (("raw", raw_fit), ("formatting", formatting_fit), ("joint", joint_fit)):
         found = {}
         for method, arena in arenas.items():
             fit = attempt(fitter, arena)

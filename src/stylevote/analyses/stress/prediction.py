@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from stylevote.analyses.arena import Arena, analysis, attempt
-from stylevote.analyses.leaderboard import MIN_SHARE
+from stylevote.analyses.controls import MIN_SHARE
 from stylevote.analyses.results import Result, each
 from stylevote.analyses.stress.losses import losses, mean_gain
 from stylevote.errors import NotEstimable
@@ -117,15 +117,11 @@ def _setting(arena: Arena) -> tuple[Sample, Steps, Clusters]:
         fit = attempt(arena.fit, arena.model(features, cap=True).with_rules(finds_clusters=True))
         if not isinstance(fit, Fit):
             reason = str(fit)
-        elif _share_known(arena, features) >= MIN_SHARE and fit.coefficients.index.isin(added).any():
+        elif arena.share_known(features) >= MIN_SHARE and fit.coefficients.index.isin(added).any():
             steps[step], fullest = features, fit
     if fullest is None:
         raise NotEstimable(reason)
     return fullest.sample, steps, arena.clusters(fullest)
-
-
-def _share_known(arena: Arena, features: tuple[str, ...]) -> float:
-    return len(arena.votes.complete(features, arena.rules)) / len(arena.votes)
 
 
 def _score(

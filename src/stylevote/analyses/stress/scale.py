@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from stylevote.analyses.arena import Arena, analysis, refit
-from stylevote.analyses.depth import by_depth, depth_model, depth_terms
+from stylevote.analyses.depth import by_depth, depth_model, depth_terms, is_multi_turn
 from stylevote.analyses.estimate import Estimate
 from stylevote.analyses.results import Result, as_odds, each
 from stylevote.analyses.stress.losses import losses, mean_gain
@@ -16,7 +16,7 @@ from stylevote.features import FORMATTING
 from stylevote.model import Fit
 from stylevote.model.clusters import Clusters
 from stylevote.model.contrasts import contrast
-from stylevote.model.sandwich import resampling_units
+from stylevote.model.sandwich import excludes_zero, resampling_units
 
 # How each scale departs from the paper's. The cap is part of a scale, since it mostly clips long conversations.
 _SCALES: dict[str, dict[str, Any]] = {
@@ -79,12 +79,12 @@ def _slopes(fit: Fit, clusters: Clusters) -> Slopes:
     return Slopes(
         single=as_odds(sandwich.coefficients.loc[list(terms)]),
         multi=as_odds(pd.DataFrame({pair[0]: sandwich.combination(list(pair)) for pair in terms.items()}).T),
-        delta=delta.assign(significant=(delta["low"] > 0) | (delta["high"] < 0)),
+        delta=delta.assign(significant=excludes_zero(delta)),
         p=sandwich.wald(list(terms.values()))[1],
     )
 
 
 def _widening(fit: Fit) -> pd.Series:
-    multi = fit.sample.numbers("turns") >= 2
+    multi = is_multi_turn(fit.sample.numbers("turns"))
     sizes = pd.DataFrame({name: np.abs(contrast("difference", name, fit.sample.numbers)) for name in depth_terms(fit)})
     return sizes[multi].mean() / sizes[~multi].mean()
