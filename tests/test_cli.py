@@ -128,3 +128,10 @@ def test_printable_text_is_one_line_with_no_escape(text):
     shown = printable(text)
     assert len(shown.splitlines()) <= 1 and not {"\x1b", "\x9b"} & set(shown)
     assert shown == text or not text.isprintable()
+
+
+def test_a_tiny_table_reads_well(run):
+    Path("one.csv").write_text("model_a,model_b,winner\nx,y,tie\n")
+    _, out, err = run("rank", "one.csv")
+    assert "2 models, 1 battle\n" in out and "Read 1 row: 1 battle fitted" in err
+    assert out.count("provisional") == 1

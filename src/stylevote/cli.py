@@ -29,6 +29,8 @@ def _read_parameter_file(path: Path) -> dict[str, Any]:
     try:
         # Every scalar stays text, as under -p: YAML would read the language `no` as false and the label `01` as 1.
         values = yaml.load(path.read_bytes(), yaml.BaseLoader) or {}
+    except OSError as error:
+        raise ParameterError(f"Cannot read {path}: {error.strerror}.") from None
     except yaml.YAMLError as error:
         raise ParameterError(f"{path} is not YAML: {' '.join(str(error).split())}") from None
     if not isinstance(values, dict):

@@ -45,7 +45,7 @@ def test_doubtful_numbers_are_quoted(cells, options, message):
         as_numbers(pd.Series(cells), "x", **options)
 
 
-@given(st.lists(st.floats(allow_nan=False, allow_infinity=False), max_size=8), st.sampled_from(".,"))
+@given(st.lists(st.floats(-1e100, 1e100), max_size=8), st.sampled_from(".,"))
 def test_any_number_comes_back_with_either_decimal_mark(numbers, mark):
     numbers = [0.5, *numbers]
     assert as_numbers(pd.Series([repr(number).replace(".", mark) for number in numbers]), "x").tolist() == numbers

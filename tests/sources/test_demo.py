@@ -10,7 +10,7 @@ from stylevote.errors import OutputError
 from stylevote.features import JOINT
 from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
-from stylevote.sources import demo, parts
+from stylevote.sources import demo, parallel
 from stylevote.sources.demo.roster import make_roster
 from stylevote.sources.demo.votes import vote
 
@@ -87,7 +87,7 @@ def test_benchmarks_follow_the_true_strengths(battles):
 
 def test_one_core_gives_the_same_table_as_several(battles, tmp_path, monkeypatch):
     monkeypatch.setenv("STYLEVOTE_CACHE", str(tmp_path))
-    monkeypatch.setattr(parts, "cpu_count", lambda: 1)
+    monkeypatch.setattr(parallel, "cpu_count", lambda: 1)
     pd.testing.assert_frame_equal(sv.load("demo", demo_battles=SIZE), battles, check_exact=True)
 
 
@@ -100,7 +100,7 @@ def test_the_seed_changes_the_arena_and_the_method_does_not():
 
 def test_the_simulated_file_gives_the_demo(tmp_path, monkeypatch):
     monkeypatch.setattr(demo, "PART_BATTLES", 60)
-    monkeypatch.setattr(parts, "cpu_count", lambda: 1)
+    monkeypatch.setattr(parallel, "cpu_count", lambda: 1)
     monkeypatch.setenv("STYLEVOTE_CACHE", str(tmp_path / "cache"))
     out = tmp_path / "turns.parquet"
     demo.simulate(Parameters(demo_battles=100), out)

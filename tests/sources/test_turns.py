@@ -7,7 +7,7 @@ import pytest
 import stylevote as sv
 from stylevote.errors import InputError
 from stylevote.provenance import Provenance
-from stylevote.sources import parts, turns
+from stylevote.sources import parallel, turns
 
 
 def conversation(name, answers, choices, *, other="Une réponse.", tokens=None, languages=("fr",), prompt="Bonjour"):
@@ -64,7 +64,7 @@ def test_the_reference_rows_give_the_expected_battles(reference, fixtures):
 @pytest.mark.parametrize(("seed", "group_rows"), [(0, 37), (1, 5000)])
 def test_order_and_row_groups_change_nothing(reference, fixtures, tmp_path, monkeypatch, seed, group_rows):
     monkeypatch.setattr(turns, "PART_ROWS", 400)
-    monkeypatch.setattr(parts, "cpu_count", lambda: 1)
+    monkeypatch.setattr(parallel, "cpu_count", lambda: 1)
     rows = pq.read_table(fixtures / "turns.parquet")
     shuffled = rows.take(np.random.default_rng(seed).permutation(len(rows)))
     pq.write_table(shuffled, tmp_path / "shuffled.parquet", row_group_size=group_rows)
@@ -77,7 +77,7 @@ def test_order_and_row_groups_change_nothing(reference, fixtures, tmp_path, monk
 def test_a_killed_run_goes_on_from_its_finished_parts(reference, fixtures, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("STYLEVOTE_CACHE", str(tmp_path))
     monkeypatch.setattr(turns, "PART_ROWS", 400)
-    monkeypatch.setattr(parts, "cpu_count", lambda: 1)
+    monkeypatch.setattr(parallel, "cpu_count", lambda: 1)
     examined, examine = [], turns.examine
 
     def killed_once(rows, rules):

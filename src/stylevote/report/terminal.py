@@ -16,6 +16,7 @@ from rich.cells import cell_len
 from stylevote.console import printable
 from stylevote.provenance import Provenance
 from stylevote.report.markup import csv_text
+from stylevote.report.words import count
 
 if TYPE_CHECKING:
     from stylevote.analyses.leaderboard import Leaderboard
@@ -39,14 +40,13 @@ def as_table(board: Leaderboard, provenance: Provenance) -> str:
     fits = max(map(cell_len, whole)) <= width
     tables = [whole] if fits else [_lay_out(names, ranks, width), _lay_out(names, ratings, width)]
 
-    title = f"{printable(provenance.name)}: {len(ranked):,} models, {board.battles:,} battles"
+    title = f"{printable(provenance.name)}: {count(len(ranked), 'model')}, {count(board.battles, 'battle')}"
     heading = [title, *_wrapped([SIMULATED] * provenance.simulated + [_adjustment(board, provenance)], width)]
     legend = ["In brackets: 95% intervals. Those of ranks hold for all models at once."]
     if board.controls:
         legend.append("Move is the adjusted rating minus the raw one. Style goes with winning; it may not cause it.")
-    if any(row["provisional"] for row in ranked):
-        legend.append("? marks a provisional rating.")
-    notes = [f"{printable(row['model'])}: {printable(row['note'])}" for row in rows if row["note"]]
+    legend += dict.fromkeys(f"? marks a rating that is {row['note']}." for row in ranked if row["provisional"])
+    notes = [printable(f"{row['model']}: {row['note']}") for row in rows if row["note"] and not row["provisional"]]
     return "\n\n".join("\n".join(part) for part in (heading, *tables, _wrapped(legend, width), notes) if part) + "\n"
 
 
@@ -81,8 +81,9 @@ def account(board: Leaderboard, provenance: Provenance) -> list[str]:
     """Lines that say where every row went, and what a reader of the figures should know."""
     left_out = _left_out(board, provenance)
     return [
-        f"Read {provenance.rows:,} rows: {board.battles:,} battles fitted, {sum(left_out.values()):,} rows left out.",
-        *(f"  {reason}: {count:,}" for reason, count in left_out.items()),
+        f"Read {count(provenance.rows, 'row')}: {count(board.battles, 'battle')} fitted,"
+        f" {count(sum(left_out.values()), 'row')} left out.",
+        *(f"  {reason}: {rows:,}" for reason, rows in left_out.items()),
         *[SIMULATED] * provenance.simulated,
         _adjustment(board, provenance),
         *provenance.notes,

@@ -9,10 +9,19 @@ import pyarrow.compute as pc
 
 from stylevote.errors import InputError
 from stylevote.features import Method
-from stylevote.sources.cells import as_arrow, as_text, is_text
+from stylevote.sources.cells import as_arrow, as_text, distinct, is_text, quoted
 from stylevote.sources.measuring import join_by_owner, visible_answers
 from stylevote.sources.part import Part
 from stylevote.sources.saved import parse_json
+
+_ROLES = {
+    **dict.fromkeys(("assistant", "model", "bot", "chatbot", "ai", "gpt"), "assistant"),
+    **dict.fromkeys(("user", "human"), "user"),
+    **dict.fromkeys(("system", "developer", "tool", "function", ""), "neither"),
+}
+# How a cell of text starts when it spells out a list, as JSON or as Python prints it.
+_LIST_OF_TEXTS = r"""^\s*\[\s*(["']|null|None|\])"""
+_LIST_OF_MESSAGES = r"""^\s*\[\s*\{(?s:.*)["']role["']\s*:\s*["'](?i:assistant|user|model|human)["']"""
 
 
 @dataclass(frozen=True)
@@ -70,14 +79,14 @@ def token_counts(part: Part) -> dict[str, pa.Array]:
 
 def _messages(part: Part, name: str, role: str) -> Messages:
     column = part[name]
-    if is_text(column) and (name.startswith("conversation") or _has_json_turns(part)):
+    if is_text(column) and (name.startswith("conversation") or _spells_lists(part, name)):
         column = _from_json(column, name, part)
     if not _is_list(column):
         return Messages(_as_strings(column, name), np.arange(len(column)), len(column), listed=False)
     items, owners = _flattened(column)
     if _has_fields(items, "role", "content"):
-        spoken = pc.fill_null(pc.equal(pc.utf8_lower(as_text(pc.struct_field(items, "role"), name)), role), False)
-        items, owners = pc.struct_field(items, "content").filter(spoken), owners[np.asarray(spoken)]
+        spoken = _spoken_by(role, pc.struct_field(items, "role"), name)
+        items, owners = pc.struct_field(items, "content").filter(spoken), owners[spoken]
         if _is_list(items):
             blocks, messages = _flattened(items)
             texts = _as_strings(pc.struct_field(blocks, "text") if _has_fields(blocks, "text") else blocks, name)
@@ -85,13 +94,30 @@ def _messages(part: Part, name: str, role: str) -> Messages:
     return Messages(_as_strings(items, name), owners, len(column), listed=True)
 
 
-def _has_json_turns(part: Part) -> bool:
-    """Kaggle's layout. Answers alone could be JSON because they were asked to be, so the prompt must be too."""
-    columns = [part[name] for name in ("prompt", "response_a") if name in part]
-    return ("prompt" in part or "winner_tie" in part) and all(
-        is_text(column) and pc.match_substring_regex(column, r'^\s*\[\s*("|null|\])').true_count > len(column) / 2
-        for column in columns
-    )
+def _spoken_by(role: str, roles: pa.Array, name: str) -> np.ndarray:
+    codes, written = distinct(roles, name)
+    for word in written:
+        if word.lower() not in _ROLES:
+            raise InputError(f"Column {name} has a message with the role {quoted(word)}. Write user or assistant.")
+    return np.array([_ROLES[word.lower()] == role for word in written], bool)[codes]
+
+
+def _spells_lists(part: Part, name: str) -> bool:
+    """Messages, or Kaggle's turns. Answers could be lists because they were asked to be, so the prompt must be too."""
+    if _mostly(part[name], _LIST_OF_MESSAGES):
+        return True
+    if not all(_mostly(part[column], _LIST_OF_TEXTS) for column in ("prompt", "response_a") if column in part):
+        return False
+    if "prompt" not in part and "winner_tie" not in part:
+        raise InputError(
+            f"The answers in {part.where} look like lists, which could be turns or the answers' own text. Add the"
+            " column prompt: as JSON lists if they are turns, as plain text if not."
+        )
+    return True
+
+
+def _mostly(column: pa.Array, pattern: str) -> bool:
+    return is_text(column) and pc.match_substring_regex(column, pattern).true_count > column.is_valid().true_count / 2
 
 
 def _from_json(column: pa.Array, name: str, part: Part) -> pa.Array:
@@ -101,7 +127,10 @@ def _from_json(column: pa.Array, name: str, part: Part) -> pa.Array:
     except (ValueError, TypeError, RecursionError):
         lists = pa.nulls(0)
     if len(lists) != len(column) or not _is_list(lists):
-        raise InputError(f"Column {name} of {part.where} must hold a JSON list in every row, with its turns in order.")
+        raise InputError(
+            f"Column {name} of {part.where} must hold a JSON list in every row, with its turns in order."
+            " pandas does not write lists to CSV as JSON: save such a table as Parquet or JSON Lines."
+        )
     return lists
 
 

@@ -12,6 +12,8 @@ from stylevote.errors import InputError
 
 Column: TypeAlias = pd.Series | pa.Array | pa.ChunkedArray
 
+MAX_NUMBER = 1e100  # sums of squares must not overflow
+
 # Unicode white space, then the invisible marks that copying and pasting leaves behind.
 _PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u200e\u200f\u2060\ufeff"
 _IRREGULAR = pa.struct([("irregular", pa.null())])  # lists or records of no one shape, which every reader refuses
@@ -55,7 +57,7 @@ def as_text(values: Column, name: str) -> pa.Array:
 
 
 def as_values(values: Column, name: str) -> pa.Array:
-    """As `as_text`, for numbers and dates: there, words such as `NA` mean that the value is missing."""
+    """As `as_text`, for numbers, dates and codes: there, words such as `NA` mean that the value is missing."""
     text = as_text(values, name)
     return pc.if_else(pc.is_in(pc.utf8_lower(text), pa.array(_NO_VALUE, text.type)), None, text)
 
@@ -75,9 +77,9 @@ def as_scalars(values: Column, name: str) -> pa.Array:
 
 
 def opaque_codes(values: Column, name: str = "voter") -> pd.arrays.IntegerArray:
-    """Number the distinct values in order of appearance, which says nothing about them. A blank stays missing."""
+    """Number the distinct values in order of appearance, which says nothing about them. A blank or `NA` is missing."""
     values = as_arrow(values)
-    codes = pc.dictionary_encode(values if pa.types.is_integer(values.type) else as_text(values, name)).indices
+    codes = pc.dictionary_encode(values if pa.types.is_integer(values.type) else as_values(values, name)).indices
     return pd.arrays.IntegerArray(
         pc.fill_null(codes, 0).to_numpy().astype(np.int64), codes.is_null().to_numpy(zero_copy_only=False)
     )
@@ -107,8 +109,11 @@ def as_numbers(values: Column, name: str, *, whole: bool = False, semicolons: bo
         encoded = pc.dictionary_encode(as_scalars(values, name))
         read = _read_numbers(_digits(encoded.dictionary, name), name, whole, semicolons)
         numbers = read.take(encoded.indices).to_numpy(zero_copy_only=False)
-    if np.isinf(numbers).any():
-        raise InputError(f"Column {name} holds an infinite value. Give a finite number or leave the cell empty.")
+    if (np.abs(numbers) > MAX_NUMBER).any():
+        raise InputError(
+            f"Column {name} holds an infinite value, or one past the limit of {MAX_NUMBER:g}."
+            " Give a smaller number or leave the cell empty."
+        )
     return numbers
 
 

@@ -13,6 +13,7 @@ from stylevote.sources.table import OPTIONAL, OUR_FEATURES
 IGNORE = "ignore"
 COUNTS = ("a_wins", "b_wins", "draws")
 WINNER_FLAGS = ("winner_model_a", "winner_model_b", "winner_tie")
+WEIGHTS = ("count", "weight")
 KNOWN_FEATURES = (*OUR_FEATURES, "tokens")
 _KNOWN_PAIRS = ("response", "conversation", *KNOWN_FEATURES)
 _SIDED = re.compile(r"(.+)_[ab]")
@@ -110,13 +111,13 @@ def votes_header(renames: Mapping[str, str] | None) -> Header:
     return Header(
         needs=((*sides, "winner"), (*sides, *COUNTS[:2]), (*sides, *WINNER_FLAGS)),
         known=(
-            *(*sides, "winner", *COUNTS, *WINNER_FLAGS, *OPTIONAL, "prompt", "language", "conv_metadata"),
+            *(*sides, "winner", *COUNTS, *WINNER_FLAGS, *WEIGHTS, *OPTIONAL, "prompt", "language", "conv_metadata"),
             *(f"{stem}_{side}" for stem in _KNOWN_PAIRS for side in "ab"),
         ),
         aliases={
             **dict.fromkeys(("judge", "judge_hash", "voter_id", "evaluation_session_id"), "voter"),
             "tstamp": "timestamp",
-            "ties": "draws",
+            **dict.fromkeys(("ties", "tie", "draw"), "draws"),
             "model_a_name": "model_a",
             "model_b_name": "model_b",
         },

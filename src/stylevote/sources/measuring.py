@@ -1,5 +1,7 @@
 """From the text of two sides' answers to their `<feature>_a` and `<feature>_b` columns."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -14,28 +16,34 @@ _PIECE_BYTES = 12_000_000
 
 
 def measure_sides(
-    answers_a: Column, answers_b: Column, method: Method, *, text_language: str, mattr_window: int, n_jobs: int = -1
+    answers_a: Column,
+    answers_b: Column,
+    method: Method,
+    *,
+    text_language: str,
+    mattr_window: int,
+    parallel: bool = True,
 ) -> pd.DataFrame:
-    """Every measure of both sides' visible text, a row per battle. Inside a worker, pass `n_jobs=1`."""
+    """Every measure of both sides' visible text, a row per battle. Inside a worker, turn `parallel` off."""
+    from stylevote.sources.parallel import in_parallel
     from stylevote.text import measure
 
     both = pc.fill_null(pa.concat_arrays([as_arrow(answers_a), as_arrow(answers_b)]), "").dictionary_encode()
     texts = both.dictionary
-    if n_jobs == 1 or texts.nbytes < _PARALLEL_BYTES:
-        measured = measure(texts, method, text_language=text_language, mattr_window=mattr_window)
-    else:
-        from joblib import Parallel, delayed
-
+    work = partial(measure, method=method, text_language=text_language, mattr_window=mattr_window)
+    if parallel and texts.nbytes >= _PARALLEL_BYTES:
         # `take` copies: a slice would send the whole column to each worker.
         pieces = map(texts.take, np.array_split(np.arange(len(texts)), texts.nbytes // _PIECE_BYTES))
-        job = delayed(measure)
-        measured = pd.concat(
-            Parallel(n_jobs)(
-                job(piece, method, text_language=text_language, mattr_window=mattr_window) for piece in pieces
-            )
-        )
+        measured = pd.concat(in_parallel(work, [(piece,) for piece in pieces], "Measuring answers"))
+    else:
+        measured = work(texts)
     rows = dict(zip("ab", np.split(both.indices.to_numpy(), 2), strict=True))
     return pd.DataFrame({f"{name}_{side}": measured[name].to_numpy()[rows[side]] for name in MEASURES for side in rows})
+
+
+def count_characters(texts: pa.Array) -> np.ndarray:
+    """A letter and its accent are one character, whether they are stored as one or as two."""
+    return pc.subtract(pc.utf8_length(texts), pc.count_substring_regex(texts, r"[\x{300}-\x{36f}]")).to_numpy()
 
 
 def visible_answers(messages: pa.Array, owners: np.ndarray, count: int, method: Method) -> pa.Array:

@@ -9,13 +9,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from stylevote.errors import ParameterError
+from stylevote.errors import InputError, ParameterError
 from stylevote.features import Method
 from stylevote.parameters import Parameters
 from stylevote.sources import answers
 from stylevote.sources.cells import as_arrow, distinct, is_text
-from stylevote.sources.headers import COUNTS, KNOWN_FEATURES, WINNER_FLAGS
-from stylevote.sources.measuring import measure_sides
+from stylevote.sources.headers import COUNTS, KNOWN_FEATURES, WEIGHTS, WINNER_FLAGS
+from stylevote.sources.measuring import count_characters, measure_sides
 from stylevote.sources.part import Part, has_answers
 from stylevote.sources.table import model_codes
 from stylevote.sources.winners import read_winners
@@ -23,7 +23,7 @@ from stylevote.sources.winners import read_winners
 CHARACTERS = ("characters of A", "characters of B")  # named so that they can be no user's feature
 BLANK_ANSWER, OTHER_LANGUAGE = "has a blank answer", "is in another language"
 _CONSUMED = (
-    *("model_a", "model_b", "winner", *WINNER_FLAGS, "prompt", "language", "conv_metadata"),
+    *("model_a", "model_b", "winner", *WINNER_FLAGS, *WEIGHTS, "prompt", "language", "conv_metadata"),
     *("response_a", "response_b", "conversation_a", "conversation_b"),
 )
 
@@ -58,6 +58,7 @@ class Reducer:
         columns["model_a"] = pd.Categorical.from_codes(players.first, players.names)
         columns["model_b"] = pd.Categorical.from_codes(players.second, players.names)
         if not is_counts(part):
+            _refuse_weights(part)
             columns = {name: values for name, values in columns.items() if name not in COUNTS}
             columns["winner"] = read_winners(part, players, self.parameters.labels)
         if self.keep_language != "all":
@@ -80,7 +81,7 @@ class Reducer:
         sides = [side.visible(self.method) for side in messages]
         if unwanted is not None:
             sides = [pc.if_else(unwanted, "", side) for side in sides]
-        characters = [pc.utf8_length(side).to_numpy() for side in sides]
+        characters = [count_characters(side) for side in sides]
         measures = measure_sides(
             sides[0], sides[1], self.method, text_language=self.text_language, mattr_window=self.parameters.mattr_window
         )
@@ -106,6 +107,15 @@ class Reducer:
 
 def is_counts(part: Part) -> bool:
     return "winner" not in part and "a_wins" in part and "b_wins" in part
+
+
+def _refuse_weights(part: Part) -> None:
+    for name in WEIGHTS:
+        if name in part and set(distinct(part[name], name)[1]) - {"", "1", "1.0"}:
+            raise InputError(
+                f"{part.where} has the column {name}, but each row is read as one vote. Give counts for each pair as"
+                f" a_wins, b_wins and draws, or leave the column out with `-p columns {name}=ignore`."
+            )
 
 
 def _is_record(part: Part, name: str) -> bool:

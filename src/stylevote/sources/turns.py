@@ -15,7 +15,7 @@ from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
 from stylevote.sources.origin import checksum
 from stylevote.sources.paper import is_simulated
-from stylevote.sources.parts import in_parallel
+from stylevote.sources.parallel import in_parallel
 from stylevote.sources.turns_cut import Rules, examine, speaks
 from stylevote.sources.turns_merge import merge
 from stylevote.text.languages import HYPHENATION

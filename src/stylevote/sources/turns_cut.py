@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from stylevote.errors import InputError
 from stylevote.features import Method
 from stylevote.sources.cells import as_text, quoted
-from stylevote.sources.measuring import measure_sides, visible_answers
+from stylevote.sources.measuring import count_characters, measure_sides, visible_answers
 from stylevote.text import classify_tasks, reasoning_tags, visible_text
 
 WINNERS = {"a_better": "model_a", "b_better": "model_b", "both_good": "tie", "both_bad": "tie"}
@@ -62,7 +62,7 @@ def examine(rows: pa.RecordBatch, rules: Rules) -> pd.DataFrame:
         rules.method,
         text_language=rules.text_language,
         mattr_window=rules.mattr_window,
-        n_jobs=1,
+        parallel=False,
     )
     details["characters_a"], details["characters_b"] = a.characters[chosen], b.characters[chosen]
     details["task"] = pd.array(classify_tasks(prompts), "str")
@@ -102,7 +102,7 @@ class _Seen:
 
         written = _field(messages, "content", pa.large_string()).take(answers)
         self.text = visible_answers(written, owner[answers], count, method)
-        self.characters = pc.utf8_length(self.text).to_numpy().astype(float)
+        self.characters = count_characters(self.text).astype(float)
 
         tags = reasoning_tags(written)
         self.flags = {f"think_{tag}": self._tally(answers[tags[tag].to_numpy()]) > 0 for tag in TAGS}

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from stylevote.errors import InputError, ParameterError
 from stylevote.features import FORMATTING, paired_features
@@ -19,6 +20,9 @@ from stylevote.sources.rows import BLANK_ANSWER, CHARACTERS, OTHER_LANGUAGE, Red
 from stylevote.sources.table import WINNERS, leave_out, refuse_too_many_battles
 
 _WHOLE = (*FORMATTING, "length", "tokens")
+_LABELS = ("id", "topic", "task", "mode")  # the only columns, but for names, that are kept as written
+# Several lines, many words in a spaced or an unspaced script, or a question.
+_PROSE = r"\n|(\S+\s+){12}|[\x{2e80}-\x{9fff}]{25}|(\S+\s+){2}.*\?$|？$"
 
 
 def read(parts: Iterable[Part], name: str, parameters: Parameters) -> tuple[pd.DataFrame, Provenance]:
@@ -37,9 +41,11 @@ def read(parts: Iterable[Part], name: str, parameters: Parameters) -> tuple[pd.D
     frame, dropped = _wanted_rows(_joined(frames), reducer, name)
     notes = [note for part in seen for note in part.notes]
     notes += _read_features(frame, semicolons=any(part.semicolons for part in seen))
+    notes += _drop_prose(frame)
     if reducer.brought:
         notes.append(f"The input's own {', '.join(sorted(reducer.brought))} replaced the measure of the same name.")
     unit = _choose_length(frame, notes)
+    _refuse_negative(frame)
     facts = _inherited(seen)
     if reducer.measured or "length_unit" not in facts:
         facts["length_unit"] = unit
@@ -67,9 +73,18 @@ def _one_row_per_vote(frame: pd.DataFrame, part: Part) -> pd.DataFrame:
         place = part.row(int(frame.index[row]))
         raise InputError(f"Column {names[column]} holds {found} in {place}. Write a whole number of votes, or 0.")
     refuse_too_many_battles(counts.sum())
+    _refuse_mirrored(frame, counts, part.where)
     rows, outcomes = np.divmod(np.repeat(np.arange(counts.size), counts.ravel().astype(np.int64)), len(names))
     votes = frame.drop(columns=[*names, "id"], errors="ignore").iloc[rows]
     return votes.assign(winner=pd.Categorical.from_codes(outcomes, WINNERS))
+
+
+def _refuse_mirrored(frame: pd.DataFrame, counts: np.ndarray, where: str) -> None:
+    """A matrix of wins, written out in full, lists each pair from both sides."""
+    rows = {row for row in zip(frame["model_a"], frame["model_b"], *counts.T[:2], strict=True) if row[0] != row[1]}
+    uneven = sum(a_wins != b_wins for *_, a_wins, b_wins in rows)
+    if uneven > 2 and rows == {(b, a, b_wins, a_wins) for a, b, a_wins, b_wins in rows}:
+        raise InputError(f"{where} lists every pair from both sides, so its votes would count twice. Keep one side.")
 
 
 def _joined(frames: list[pd.DataFrame]) -> pd.DataFrame:
@@ -117,6 +132,28 @@ def _read_features(frame: pd.DataFrame, *, semicolons: bool) -> list[str]:
     return notes
 
 
+def _drop_prose(frame: pd.DataFrame) -> list[str]:
+    """People also call their prompts `task` or `topic`. Remove such a column, in place, and say so."""
+    notes = []
+    for name in _LABELS:
+        if name in frame and pc.match_substring_regex(as_text(frame[name], name).unique(), _PROSE).true_count:
+            del frame[name]
+            notes.append(
+                f"Column {name} holds sentences, not labels, and was not read."
+                " If it is the prompt, map it to prompt with the parameter columns."
+            )
+    return notes
+
+
+def _refuse_negative(frame: pd.DataFrame) -> None:
+    for name in (f"{feature}_{side}" for feature in (*FORMATTING, "length") for side in "ab"):
+        if name in frame and (least := frame[name].min()) < 0:
+            raise InputError(
+                f"Column {name} holds {least:g}, but a count cannot be negative. Leave a missing value empty,"
+                " or give the pair another name if it is not a count."
+            )
+
+
 def _choose_length(frame: pd.DataFrame, notes: list[str]) -> str | None:
     """Set `length_a` and `length_b` in place, in one unit for every row, and return that unit."""
     lengths = ["length_a", "length_b"]
@@ -126,7 +163,8 @@ def _choose_length(frame: pd.DataFrame, notes: list[str]) -> str | None:
         return "tokens" if "length_a" in frame else None
     characters = frame[list(CHARACTERS)].to_numpy(float, na_value=np.nan)
     if "length_a" in frame:
-        tokens = np.where(characters == 0, 0, frame[lengths].to_numpy())
+        # Beside an answer that has text, 0 or -1 stands for a count that was not recorded.
+        tokens = np.where(characters == 0, 0, frame[lengths].mask((characters > 0) & (frame[lengths] <= 0)))
         lacking = (np.isnan(tokens).any(axis=1) & frame["winner"].notna().to_numpy()).sum()
         if not lacking:
             frame[lengths] = tokens

@@ -18,7 +18,7 @@ from stylevote.sources.demo.plan import plan_conversations
 from stylevote.sources.demo.roster import make_roster, score_benchmarks
 from stylevote.sources.demo.rows import write_rows
 from stylevote.sources.demo.votes import EFFECTS, vote
-from stylevote.sources.parts import in_parallel
+from stylevote.sources.parallel import in_parallel
 from stylevote.sources.turns import rules_for
 from stylevote.sources.turns_cut import Rules, examine
 from stylevote.sources.turns_merge import merge
