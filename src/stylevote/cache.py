@@ -21,6 +21,8 @@ from stylevote.resources import PACKAGE
 T = TypeVar("T")
 
 _SEAL_BYTES = hashlib.sha256().digest_size
+_LIBRARIES = ["numpy", "scipy", "pandas", "pyarrow", "scikit-learn", "statsmodels", "duckdb"]
+_LIBRARIES += ["pyromark", "pyphen", "regex", "stopwordsiso"]
 
 
 def cache_dir() -> Path:
@@ -39,10 +41,10 @@ def digest(key: object) -> str:
 
 @cache
 def code_version(*packages: str) -> str:
-    """A hash of the named subpackages, the modules that they all share, and the numerical libraries."""
+    """A hash of the named subpackages, the modules that they all share, and the libraries behind results."""
     files = [PACKAGE / f"{name}.py" for name in ("features", "provenance", "parameters")]
     files += [file for package in packages for file in sorted((PACKAGE / package).rglob("*.py"))]
-    return digest([*map(file_digest, files), *map(version, ("numpy", "scipy", "pandas", "pyarrow"))])
+    return digest([*map(file_digest, files), *map(version, _LIBRARIES)])
 
 
 def cached(kind: str, key: object, compute: Callable[[], T], *, code: tuple[str, ...]) -> T:

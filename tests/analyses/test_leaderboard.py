@@ -160,3 +160,14 @@ def test_a_recipe_says_what_it_lacks(battles):
         board_of(battles, ["bold"], "arena_hard")
     with pytest.raises(sv.ParameterError, match="recipe cannot act"):
         board_of(battles[["model_a", "model_b", "winner"]], None, "lmarena")
+
+
+def test_two_battles_do_not_make_a_move_certain(battles):
+    rival = battles.model_a[0]
+    moves = board_of(plus(battles, ("newcomer", rival), (rival, "newcomer"))).figures("move")
+    widths = moves["high"] - moves["low"]
+    assert widths["newcomer"] > 5 * widths[rival]
+
+
+def test_controls_are_read_as_headers_are(battles):
+    assert board_of(battles, ["Bold", "Code Blocks"]).controls == ("bold", "code_blocks")

@@ -47,7 +47,10 @@ class Arena:
     def __post_init__(self) -> None:
         column = self.parameters.cluster
         if column not in (None, "none") and column not in self.battles:
-            raise ParameterError(f"Parameter cluster cannot act: the battles have no column {column!r}.")
+            raise ParameterError(
+                f"Parameter cluster cannot act: the battle table has no column {column!r}. To resample a column of "
+                f"your own, read it as the voter: -p columns {column}=voter -p cluster voter."
+            )
 
     @cached_property
     def provenance(self) -> Provenance:

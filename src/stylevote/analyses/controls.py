@@ -10,6 +10,7 @@ from stylevote.features import FORMATTING, paired_features
 from stylevote.model import Fit, fit_sample
 from stylevote.model.sample import missing
 from stylevote.parameters import Recipe
+from stylevote.sources.headers import as_name
 
 DEFAULT_CONTROLS = (*FORMATTING, "length")
 MIN_SHARE = 0.5  # of the votes, for a fit to stand on a leaderboard
@@ -37,6 +38,7 @@ def adjusted_fit(arena: Arena, controls: Sequence[str] | None, recipe: Recipe | 
 
 def _named(arena: Arena, controls: Sequence[str]) -> tuple[str, ...]:
     known = paired_features(arena.battles.columns)
+    controls = [name if name in known else as_name(name) for name in controls]  # as headers are read
     for name in controls:
         if name not in known:
             has = f"It has {', '.join(known)}." if known else "It has no features."

@@ -33,12 +33,12 @@ def build_book(parameters: Parameters, out: Path | None = None, only: Sequence[s
         return front_page
 
     folder.refuse_unsafe()
-    _load_inputs(to_run)
+    battles = _load_inputs(to_run)
     say(f"Using the book's sources in {manuscript}.")
     with folder.drafting() as draft:
         keys = _page_keys(jobs, to_run, folder)
         key = book_key(manuscript, keys)
-        _write_book(manuscript, to_run, _kept_pages(keys, to_run, folder), draft)
+        _write_book(manuscript, to_run, _kept_pages(keys, to_run, folder), draft, battles)
         if dropped := sorted(Record.of(folder.path).pages.keys() - keys.keys()):
             say(f"Left out, as they were made from other parameters, data or code: {', '.join(dropped)}.")
         folder.publish(draft, key, keys)
@@ -64,22 +64,25 @@ def _file_of(name: str) -> str:
     return f"notebooks/{name}.ipynb"
 
 
-def _load_inputs(jobs: list[Job]) -> None:
-    """Bad input fails here, at once, and the kernels find the battle table in the cache."""
-    provenance = Provenance.of(sources.load_with(reading_of(jobs[0].parameters)))
+def _load_inputs(jobs: list[Job]) -> int:
+    """Count the battles. Bad input fails here, at once, and the kernels find the battle table in the cache."""
+    battles = sources.load_with(reading_of(jobs[0].parameters))
     for job in jobs:
         if job.parameters.benchmarks:
-            sources.load_benchmarks(job.parameters, provenance)
+            sources.load_benchmarks(job.parameters, Provenance.of(battles))
+    return len(battles)
 
 
-def _write_book(manuscript: Path, jobs: list[Job], kept: dict[str, nbformat.NotebookNode], draft: Path) -> None:
+def _write_book(
+    manuscript: Path, jobs: list[Job], kept: dict[str, nbformat.NotebookNode], draft: Path, battles: int
+) -> None:
     # Imported here: a build with nothing to do should not wait for papermill, pandas and Sphinx.
     from stylevote.build.execute import execute
     from stylevote.build.render import render
     from stylevote.build.results import gather
     from stylevote.report.markup import csv_text
 
-    pages = execute(jobs, kept)
+    pages = execute(jobs, kept, battles)
     (draft / "results.csv").write_text(csv_text(gather(pages)), encoding="utf-8", newline="")
     (draft / "notebooks").mkdir()
     for name, notebook in pages.items():

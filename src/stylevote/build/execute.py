@@ -14,13 +14,15 @@ from stylevote.report.context import SECTION_SECONDS
 
 QUOTING = ("13_stress_tests", "10_discussion", "00_overview")
 SCORECARD = "11_scorecard"
-MAX_KERNELS = 6  # each holds the whole battle table
+# Each kernel holds the whole battle table and its fits, at some 2 kB a battle.
+MAX_KERNELS = 6
+BATTLES_IN_MEMORY = 1_500_000
 
 
-def execute(jobs: list[Job], kept: Mapping[str, NotebookNode]) -> dict[str, NotebookNode]:
+def execute(jobs: list[Job], kept: Mapping[str, NotebookNode], battles: int) -> dict[str, NotebookNode]:
     """Every page of the book by name: those `kept` from an earlier build, and one for each job."""
     pages = dict(kept)
-    kernels = Kernels()
+    kernels, abreast = Kernels(), max(min(cpu_count(), MAX_KERNELS, BATTLES_IN_MEMORY // battles), 1)
     failures: list[Exception] = []
 
     def run(job: Job, environment: dict[str, str]) -> None:
@@ -43,7 +45,7 @@ def execute(jobs: list[Job], kept: Mapping[str, NotebookNode]) -> dict[str, Note
 
     def run_all(stage: list[Job], environment: dict[str, str]) -> None:
         # The work is done in the kernels' processes. A thread only waits on one, and cannot outlive a killed build.
-        workers = Parallel(min(cpu_count(), MAX_KERNELS), backend="threading", batch_size=1)
+        workers = Parallel(abreast, backend="threading", batch_size=1)
         workers(delayed(run)(job, environment) for job in stage)
         if failures:
             raise failures[0]

@@ -155,8 +155,8 @@ def _unrated(wins: csr_array, models: pd.Index) -> np.ndarray:
     if not (limits == 0).any():
         groups = [", ".join(_some(list(map(str, models[part])))) for part in graph.parts(wins)]
         raise NotEstimable(
-            "No ranking spans these groups of models, because no two of them have both won and lost against each "
-            f"other: {'; '.join(_some([f'[{group}]' for group in groups]))}."
+            "These votes cannot rank the models yet. A ranking needs wins in both directions, and there are none "
+            f"between these groups: {'; '.join(_some([f'[{group}]' for group in groups]))}."
         )
     won, lost = wins.sum(axis=1) > 0, wins.sum(axis=0) > 0
     cases = {

@@ -97,7 +97,11 @@ class Sandwich:
             covariance.diagonal()[:n_models]
             for covariance in (self.covariance, Sandwich(raw, self.by).covariance, self._covariance_with(raw))
         )
-        return self._intervals(self.fit.ratings - raw.ratings, (own + other - 2 * shared) * POINTS_PER_LOG_ODDS**2)
+        # A move is about the mean of a model's style, which a few answers pin down no better than any few would.
+        style = np.var(self.fit.design.terms @ self.fit.coefficients.to_numpy())
+        floor = self._has_few_battles * style / self.fit.sample.battles.to_numpy()
+        variances = np.maximum(own + other - 2 * shared, floor)
+        return self._intervals(self.fit.ratings - raw.ratings, variances * POINTS_PER_LOG_ODDS**2)
 
     def rank_sets(self, seed: int = 0) -> pd.DataFrame:
         """The best and worst rank of each model, which hold for all models at once with 95% confidence.
@@ -115,17 +119,21 @@ class Sandwich:
         return sets.loc[self.fit.ratings.index]
 
     @cached_property
+    def _has_few_battles(self) -> np.ndarray:
+        sample = self.fit.sample
+        decisive = sample.keep(sample.score != 0.5).battles
+        return ((sample.battles < PROVISIONAL_BELOW) | (decisive < _MIN_DECISIVE)).to_numpy()
+
+    @cached_property
     def _rating_covariance(self) -> np.ndarray:
         """With a floor under each model whose residuals can vanish for want of data.
 
         A few battles can fit by luck, or all tie: such a model gets no less than H⁻¹. And a model's residuals sum to
         zero, so one that few groups have judged gets no less than it would unclustered.
         """
-        sample, n_models = self.fit.sample, self.fit.design.n_models
+        n_models = self.fit.design.n_models
         covariance = self.covariance[:n_models, :n_models]
-        decisive = sample.keep(sample.score != 0.5).battles
-        few_battles = ((sample.battles < PROVISIONAL_BELOW) | (decisive < _MIN_DECISIVE)).to_numpy()
-        floor = self.fit.inverse_hessian.diagonal()[:n_models] * few_battles
+        floor = self.fit.inverse_hessian.diagonal()[:n_models] * self._has_few_battles
         if self.by is not None and (few_groups := self.groups_by_model.to_numpy() < MIN_GROUPS).any():
             floor = np.maximum(floor, Sandwich(self.fit).covariance.diagonal()[:n_models] * few_groups)
         return (covariance + np.diag(np.maximum(floor - covariance.diagonal(), 0))) * POINTS_PER_LOG_ODDS**2

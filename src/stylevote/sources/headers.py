@@ -88,7 +88,7 @@ class Header:
         return oriented
 
     def _our_name(self, name: object) -> str:
-        return self._known_by_key.get(_key(name)) or _words(name)
+        return self._known_by_key.get(_key(name)) or as_name(name)
 
     def _can_mean(self, name: str) -> bool:
         return self._is_ours(name) or bool(_SIDED.fullmatch(name))
@@ -127,9 +127,9 @@ def votes_header(renames: Mapping[str, str] | None) -> Header:
     )
 
 
-def _words(name: object) -> str:
+def as_name(name: object) -> str:
     return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", str(name)).casefold()).strip("_")
 
 
 def _key(name: object) -> str:
-    return _words(name).replace("_", "")
+    return as_name(name).replace("_", "")
