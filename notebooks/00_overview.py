@@ -9,9 +9,9 @@
 # %% [markdown]
 # # What wins a vote?
 #
-# People who compare two chatbots' answers vote on how they look as well as on what they say. This book repeats the
-# study of that question by [Zilinskas, Farzana and Benavent (2026)](../book/references.md#zilinskas2026),
-# independently, and runs it on any arena's votes. What it finds are associations, not causes.
+# Does a chatbot win votes by its substance, or by its bold type and its length? This book independently repeats the
+# study by [Zilinskas, Farzana and Benavent (2026)](../book/references.md#zilinskas2026), and runs it on any arena's
+# votes. What it finds are associations, not causes.
 
 # %% tags=["parameters"]
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address

@@ -80,7 +80,7 @@ page.show(chapter.reasoning, described)
 page.recall(chapter.paper)
 
 # %% [markdown]
-# Two limits of the release go unmentioned in the paper. Token counts can include hidden reasoning, and some older
+# Compar:IA's release has two further limits. Token counts can include hidden reasoning, and some older
 # votes were derived from a like or a dislike of one answer, not from a choice between two. Both come from a reading
 # of the platform's code, and neither is confirmed on the data.
 #

@@ -9,8 +9,8 @@
 # %% [markdown]
 # # 3 Methods
 #
-# We need three things: measures of an answer's style, a model that tells a model's strength from its style, and an
-# honest account of the uncertainty.
+# We need three things: measures of an answer's style, a way to tell a model's strength from its style, and an
+# account of the uncertainty.
 
 # %% tags=["parameters"]
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
@@ -77,7 +77,7 @@ page = sv.Page(globals())
 # ## How large is one standard deviation?
 #
 # Counts have long tails: one answer may hold hundreds of bold spans. Some fits therefore *cap* the most extreme 2% of
-# each contrast before scaling it. We follow the paper in which do: the joint, depth and topic models.
+# each contrast before scaling it. As in the paper, the joint, depth and topic models do so.
 
 # %%
 page.show(chapter.units, page.run(typical))
@@ -106,7 +106,8 @@ page.show(chapter.rules)
 # %% [markdown]
 # ## Try it
 #
-# Set `method` to the one that this run does not use, and see how the units change.
+# Set `method` to the one that this run does not use. On a source with text, the counts themselves change; on any
+# with ties, so do the battles behind each unit.
 
 # %%
 page.finish()

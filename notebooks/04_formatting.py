@@ -55,7 +55,7 @@ page.show(chapter.coefficients, fitted)
 # ## Who moves when formatting is held equal?
 #
 # The adjusted rating asks how a model would fare if both answers were formatted alike. Both ratings are refitted on
-# the same resamples, so the interval of their difference is much narrower than that of either.
+# the same resamples, so the interval of their difference is usually much narrower than that of either.
 
 # %%
 page.show(chapter.ranking, fitted)
@@ -63,7 +63,7 @@ page.show(chapter.ranking, fitted)
 # %% [markdown]
 # ## Does the side of the screen matter?
 #
-# The model has no term for the side. That is safe only if voters favour neither.
+# The model has no term for the side on which an answer is shown, so we check whether voters favour one.
 
 # %%
 page.show(chapter.sides, page.run(position))
@@ -82,8 +82,8 @@ page.recall(chapter.paper)
 # %% [markdown]
 # ## Try it
 #
-# These fits leave extreme contrasts as they are, so a few answers with hundreds of bold spans carry real weight. Set
-# `cap` to `True` and see which estimates hold.
+# By default these fits leave extreme contrasts as they are, so a few heavily marked answers can carry real weight.
+# Set `cap` to `True` and see which estimates hold.
 
 # %%
 page.finish()

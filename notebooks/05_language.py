@@ -63,6 +63,9 @@ page.show(chapter.shrinkage, fitted)
 
 # %% [markdown]
 # ## What happens to the ranking?
+#
+# The joint model rates each model as if its answers matched its rival's on every measure. We compare that with the
+# raw ranking of the same battles.
 
 # %%
 page.show(chapter.ranking, fitted)
@@ -71,8 +74,8 @@ page.recall(chapter.paper)
 # %% [markdown]
 # ## Try it
 #
-# On a source with text, set `mattr_window` to 100. A wider window sees repetition over a longer stretch, and loses
-# more of the short answers.
+# On the demo, or any source with text, set `mattr_window` to 100. A wider window sees repetition over a longer
+# stretch, and loses more of the short answers. The paper's tables hold no text: there, set `cap` to `False`.
 
 # %%
 page.finish()

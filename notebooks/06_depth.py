@@ -57,6 +57,9 @@ page.show(chapter.formatting, page.run(depth))
 
 # %% [markdown]
 # ## With length and language as well
+#
+# A longer conversation holds more text as well as more markup. So we ask again in the joint model, where every
+# feature has a δ of its own.
 
 # %%
 page.show(chapter.joint, page.run(joint_depth))
@@ -68,8 +71,8 @@ page.recall(chapter.paper)
 #
 # ## Try it
 #
-# Long conversations hold most of the extreme counts. Set `cap` to `False` and see how much of $\delta$ depends on how
-# they are treated.
+# Counts add up over turns, so the cap falls hardest on long conversations. Set `cap` to `False` and see how much of
+# $\delta$ depends on it.
 
 # %%
 page.finish()

@@ -74,7 +74,8 @@ page.recall(chapter.paper)
 # %% [markdown]
 # ## Try it
 #
-# Halve `min_stratum` to let smaller topics in, and see how quickly their intervals widen.
+# Lower `min_stratum`, the number of battles that a topic needs: on the demo, try 1000. Smaller topics come in, with
+# wider intervals.
 
 # %%
 page.finish()

@@ -87,6 +87,7 @@ page.recall(chapter.paper)
 # ## Try it
 #
 # Set `seed` to 1. On real votes only the resamples change, which shows how many digits of an interval deserve belief.
+# On the demo it simulates a new arena, so the estimates move too.
 
 # %%
 page.finish()

@@ -9,9 +9,9 @@
 # %% [markdown]
 # # 5 Discussion and conclusion
 #
-# Two stories fit any association between style and votes. In one, presentation sways voters whatever the content, and
-# adjusting removes a bias. In the other, better models write better-organised answers, and adjusting throws away part
-# of their merit. Can the votes tell us which is true?
+# Suppose that well-formatted answers win. Perhaps voters are taken in by the look, and adjusting corrects their
+# mistake. Or perhaps a tidy answer is a better answer, and adjusting robs good models of credit that they earned. Can
+# the votes tell us which story is true?
 
 # %% tags=["parameters"]
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
@@ -44,16 +44,16 @@ page.lead(chapter.paper)
 # %% [markdown]
 # ## Three descriptive tests
 #
-# Call a model's *habit* its mean number of headers, list items and bold spans in an answer. The first test asks
-# whether preferred models format more. They would under either story. The second asks whether those that format more
-# fall further under adjustment, which shows only that the adjustment does what it says.
+# Call a model's *habit* its mean number of headers, list items and bold spans in an answer. Two of the paper's tests
+# use it. Test 1 asks whether the habit rises with the rating, as it could under either story. Test 3 asks whether it
+# predicts a model's change under adjustment, which shows only that the adjustment does what it says.
 
 # %%
 page.show(chapter.habits, page.run(habits))
 
 # %% [markdown]
-# The third asks whether formatting counts for more among weak models, where there may be less else to choose by. But
-# the tiers come from the same votes, so this is a description too.
+# Test 2 cuts the raw ranking into three tiers, and asks whether formatting counts for more among the weak models,
+# where there may be little else to choose by. But the tiers come from the same votes, so this is a description too.
 
 # %%
 page.show(chapter.tiers, page.run(tiers))
@@ -73,8 +73,8 @@ page.recall(chapter.paper)
 #
 # ## Limitations
 #
-# - **Nothing was randomised.** Style varies with the difficulty of the prompt, with refusals and with correctness,
-#   none of which is measured. An estimate is not what would happen if someone added bold to an answer.
+# - **Nothing was randomised.** A refusal is short and plain, and so is many a wrong answer, and we measure neither
+#   refusing nor being wrong. So no estimate here predicts what editing an answer would do.
 # - **The measures are rough.** MATTR rises with jargon as well as with eloquence. Two of the readability formulas
 #   were made for English. Tasks are guessed from keywords, and fluency is not measured at all.
 # - **Features overlap.** Length, bold, lists and TTR move together, so the division of credit among them depends on
@@ -85,21 +85,19 @@ page.recall(chapter.paper)
 #
 # ## The paper's four recommendations
 #
-# 1. **Publish the raw and the adjusted ranking together.** The gap says how much a place depends on presentation, not
-#    which is right. The [leaderboard](12_leaderboard.ipynb) does this.
-# 2. **Say what the adjustment removes.** Holding length equal also takes away some credit for completeness. That is a
-#    choice, and should be named as one.
-# 3. **Experiment.** Show the same content with and without its markup, at random. We [plan such a
-#    trial](15_experiment.ipynb).
-# 4. **Watch the incentives.** If developers train for the leaderboard, a reward for conspicuous style will produce
-#    more of it.
+# 1. **Show both rankings.** A model that stands far apart in the two owes much of its place to style, whichever place
+#    it deserves. Our [leaderboard](12_leaderboard.ipynb) shows both.
+# 2. **Be open about the price of adjusting.** A thorough answer is a long one, so holding length equal can cost a model
+#    the credit for being thorough. Readers of a leaderboard should be told.
+# 3. **Randomise.** Let a coin decide whether an answer keeps its markup. We [plan such a trial](15_experiment.ipynb).
+# 4. **Expect developers to respond.** If they train for the leaderboard, whatever style it rewards will spread.
 #
 # ## The signalling hypothesis
 #
 # In teaching materials, headings and emphasis guide attention and help people to learn ([Schneider et al.
 # 2018](../book/references.md#schneider2018)). The authors suggest that markdown is such a signal, and that a signal
-# matters most when the reader has little else to go on. That would explain why they find bold fading over a
-# conversation while MATTR, which is met only by reading, does not.
+# matters most when the reader has little else to go on. That would explain why they find bold weaker in longer
+# conversations, and no clear change in MATTR, which is met only by reading.
 #
 # They are careful to call it a hypothesis. The research is about learning, not choosing; it did not find that signals
 # help novices more; and the number of turns is no measure of attention. But it makes a prediction that can fail: in

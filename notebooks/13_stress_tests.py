@@ -93,7 +93,8 @@ page.show(stress_fitting.stops, page.run(convergence))
 # ## Does the method matter?
 #
 # The `paper` method follows the authors' code. The `corrected` method counts markup as it is rendered, treats the two
-# sides alike, keeps ties and rare models, and allows for repeated voters and prompts. The
+# sides alike, keeps ties and rare models, and allows for repeated voters and prompts. The more ties there are,
+# the more it pulls the odds towards zero by counting them. The
 # [manual](../book/manual/methods.md) lists every difference.
 
 # %%

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from stylevote.features import Method
 from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
+from stylevote.published import published
 from stylevote.report import words
 from stylevote.report.blocks import Block, Note, Text
 from stylevote.report.markup import escape
@@ -33,6 +34,12 @@ class Context:
     @property
     def length_unit(self) -> str:
         return self.provenance.length_unit or "the data's own unit"
+
+    def in_paper(self, *result_ids: str) -> str:
+        """To follow a result on the paper's arena: the published figures, in brackets."""
+        if not self.is_papers_arena or not set(result_ids) <= set(published().index):
+            return ""
+        return f" (the paper: {words.listing(map(words.paper, result_ids))})"
 
     def banner(self) -> Block:
         changed = {name: value for name, value in self.parameters.changed().items() if name not in _UNSHOWN}

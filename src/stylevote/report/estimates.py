@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import pandas as pd
 
-from stylevote.analyses.estimate import Estimate, Shift
+from stylevote.analyses.estimate import LARGE_MOVE, Estimate, Shift
 from stylevote.published import published
 from stylevote.report import words
 from stylevote.report.blocks import Block, Note, Table
@@ -12,6 +12,7 @@ from stylevote.report.context import Context
 from stylevote.report.markup import escape
 
 THIN_SUPPORT = 0.9
+_NAMED = 4  # features that a sentence lists before it counts them
 
 
 def basis(estimate: Estimate) -> str:
@@ -31,22 +32,23 @@ def verdicts(odds: pd.DataFrame) -> str:
     """Markdown: which features go with winning, which with losing, and which with neither."""
     ordered = odds.sort_values("value", key=abs, ascending=False)
     clear = ordered["significant"].astype(bool)
-    groups = {
-        "The association with winning is positive for {}": ordered.index[clear & (ordered["value"] > 0)],
-        "It is negative for {}" if (clear & (ordered["value"] > 0)).any() else "The association is negative for {}": (
-            ordered.index[clear & (ordered["value"] < 0)]
-        ),
-        "It is not significant for {}": ordered.index[~clear],
-    }
     if not clear.any():
-        return "No association is significant."
-    return " ".join(f"{sentence.format(words.terms(found))}." for sentence, found in groups.items() if len(found))
+        finding = "No estimate is significant" if len(odds) > 1 else "The estimate is not significant"
+        return finding + (" after correction." if "p_adjusted" in odds and len(odds) > 1 else ".")
+    signs = {"positive": clear & (ordered["value"] > 0), "negative": clear & (ordered["value"] < 0)}
+    found = [f"{sign} for {words.terms(ordered.index[chosen])}" for sign, chosen in signs.items() if chosen.any()]
+    sentence = f"The association with winning is significantly {', and '.join(found)}."
+    if clear.all():
+        return sentence
+    rest = ordered.index[~clear]
+    unclear = words.terms(rest, "or") if len(rest) <= _NAMED else f"the other {len(rest)}"
+    return f"{sentence} It cannot be told from zero for {unclear}."
 
 
 def cautions(estimate: Estimate) -> Iterator[Block]:
     """What a reader must know before trusting a fit, if anything."""
     points = [
-        f"{words.capital(words.terms([name]))}: left out, because {reason}."
+        f"The term for {words.terms([name])} is left out, because {reason}."
         for name, reason in estimate.left_out.items()
         if name in estimate.spreads and "_x_" not in name
     ]
@@ -55,7 +57,7 @@ def cautions(estimate: Estimate) -> Iterator[Block]:
         for unit, count in estimate.clusters.too_few.items()
     ]
     if estimate.counts_ties:
-        points.append("Ties count as half a win, which shrinks the odds: they are not comparable with the paper's.")
+        points.append("Ties count as half a win, which pulls the estimates towards zero. The paper drops them.")
     family = estimate.coefficients.get("p_adjusted", pd.Series()).count()
     # No p-value is below 2 / (B + 1), and the correction multiplies the smallest by the size of the family.
     if estimate.resamples < (needed := 40 * family - 1):
@@ -108,17 +110,25 @@ def chart_rows(frame: pd.DataFrame, write: Callable[[str], str] = words.label, *
     return frame.assign(label=frame.index.map(write), muted=muted, **columns)
 
 
+def large_moves(opening: str, moved: int, models: int, aside: str = "") -> str:
+    """A sentence on how many models move far, and a space. Nothing if the ranking is too short for such a move."""
+    if models <= LARGE_MOVE:
+        return ""
+    verb = "move" if moved > 1 else "moves"
+    return f"{opening}, {words.out_of(moved, models, 'model')} {verb} by {LARGE_MOVE} ranks or more{aside}. "
+
+
 def movers(changes: pd.Series, most: int = 3) -> str:
     """Markdown: the models that fall and rise furthest, in ranks."""
     ordered = changes.sort_index().sort_values(kind="stable")
-    ends = {"falls": ordered[ordered < 0].head(most), "rises": ordered[ordered > 0][::-1].head(most)}
-    sentences = [
-        f"The largest {kind if len(found) > 1 else kind[:-1]}: "
+    ends = {"fall": ordered[ordered < 0].head(most), "rise": ordered[ordered > 0][::-1].head(most)}
+    clauses = [
+        f"the furthest to {verb} {'are' if len(found) > 1 else 'is'} "
         + words.listing(f"{escape(model)} ({words.signed(change)})" for model, change in found.items())
-        for kind, found in ends.items()
+        for verb, found in ends.items()
         if len(found)
     ]
-    return f"{'. '.join(sentences)}." if sentences else "No model changes rank."
+    return words.capital(f"{'; '.join(clauses)}.") if clauses else "No model changes rank."
 
 
 def moves_table(name: str, shift: Shift, caption: str, **more: pd.Series) -> Table:

@@ -27,6 +27,7 @@ _LABELS = {
     "cwmattr": "MATTR without function words",
     "hdd": "HD-D",
 }
+_GLOSSES = {"ttr": "Distinct words (TTR)", "mattr": "Word variety (MATTR)"}
 _DECIMALS = {"odds_pct": 1, "percent": 1, "log_odds": 3, "correlation": 3, "proportion": 3, "chi2": 1}
 _SIGNED = ("odds_pct", "log_odds", "ranks")
 _CODE = re.compile(r"(`[\w=]+`)")
@@ -43,7 +44,7 @@ def term(feature: str) -> str:
 
 def label(feature: str) -> str:
     """A feature's name in a table or on an axis."""
-    return capital(_LABELS[feature]) if feature in _LABELS else feature
+    return _GLOSSES.get(feature, capital(_LABELS[feature])) if feature in _LABELS else feature
 
 
 def capital(text: str) -> str:
@@ -104,14 +105,30 @@ def count(value: float, singular: str, plural: str | None = None) -> str:
     return f"{number(value)} {singular if value == 1 else plural or singular + 's'}"
 
 
+def out_of(part: int, whole: int, noun: str) -> str:
+    """As in "3 of 5 topics", "all 5 topics" and "none of the 5 topics"."""
+    if whole == 1:
+        return f"the one {noun}" if part else f"no {noun}"
+    if part == whole:
+        return f"both {noun}s" if whole == 2 else f"all {count(whole, noun)}"
+    return f"{number(part)} of {count(whole, noun)}" if part else f"none of the {count(whole, noun)}"
+
+
+def of_them(part: int, whole: int) -> str:
+    """The same, once the whole has been named."""
+    if part == whole:
+        return {1: "that one", 2: "both"}.get(whole, "all of them")
+    return f"{number(part)} of them" if part else "none"
+
+
 def listing(items: Iterable[str], last: str = "and") -> str:
     *others, final = list(items) or ["none"]
     return f"{', '.join(others)} {last} {final}" if others else final
 
 
-def terms(features: Iterable[str]) -> str:
+def terms(features: Iterable[str], last: str = "and") -> str:
     """Markdown: a list of features."""
-    return listing(escape(term(feature)) for feature in features)
+    return listing((escape(term(feature)) for feature in features), last)
 
 
 def names(values: Iterable[str], most: int = 6) -> str:

@@ -23,16 +23,23 @@ def paper(context: Context) -> Iterator[Block]:
         f"{p('data.all_language_pct')} of the battles, and the joint model uses {p('joint.battles')}."
     )
     yield Text(f"{ref('paper-flow')} follows those losses.")
+    yield _published_flow()
+
+
+def _published_flow() -> Table:
     steps = {
         "Decisive French battles": "data.battles",
-        "Formatting sample: less those of rare models": "data.dropped.rare_models",
-        "Joint sample: less those with no readability score": "data.joint_dropped.readability",
-        "Joint sample: less those with no TTR": "data.joint_dropped.ttr",
-        "Joint sample: less those with no MATTR": "data.joint_dropped.mattr",
-        "Joint sample: less those of rare models": "data.joint_dropped.rare_models",
+        "less: a rare model": "data.dropped.rare_models",
+        _SAMPLES["formatting"]: "formatting.battles",
+        "Decisive French battles, again": "data.battles",
+        "less: no readability score": "data.joint_dropped.readability",
+        "less: no TTR": "data.joint_dropped.ttr",
+        "less: no MATTR": "data.joint_dropped.mattr",
+        "less: a model that is then rare": "data.joint_dropped.rare_models",
+        _SAMPLES["joint"]: "joint.battles",
     }
     frame = pd.DataFrame({"Step": list(steps), "Battles": [p(key) for key in steps.values()]})
-    yield Table("paper-flow", frame, f"The paper's samples. {words.CREDIT}")
+    return Table("paper-flow", frame, f"The paper's samples. {words.CREDIT}")
 
 
 def contents(context: Context, data: Data) -> Iterator[Block]:
@@ -41,9 +48,9 @@ def contents(context: Context, data: Data) -> Iterator[Block]:
     sentences = [
         f"In this run, the table holds {words.count(data.table, 'battle')} among "
         f"{words.count(len(exposure), 'model')}.",
-        f"Ties make up {words.share(data.ties / data.table)} and {fate}." if data.ties else "None is a tie.",
-        f"The models' battles run from {words.number(exposure.min())} to {words.number(exposure.max())}, with a "
-        f"median of {words.number(exposure.median())}.",
+        f"Ties make up {words.share(data.ties / data.table)} and {fate}." if data.ties else "There are no ties.",
+        f"The median model took part in {words.count(exposure.median(), 'battle')}, the rarest in "
+        f"{words.number(exposure.min())} and the busiest in {words.number(exposure.max())}.",
     ]
     if data.groups:
         units = {"voter": "voter", "prompt_id": "distinct prompt"}
@@ -52,10 +59,10 @@ def contents(context: Context, data: Data) -> Iterator[Block]:
     if context.provenance.length_unit:
         sentences.append(f"Length is counted in {context.length_unit}.")
     if context.provenance.measured_with == "corrected" and context.provenance.text_language:
-        sentences.append(f"Syllables follow the rules of the language `{context.provenance.text_language}`.")
+        sentences.append(f"Syllables are counted with `text_language` set to `{context.provenance.text_language}`.")
     if len(modes := data.shares.get("mode", ())) > 1:
-        shares = (f"{escape(mode)} {words.percent(share)}" for mode, share in modes.head(6).items())
-        sentences.append(f"Pairs were chosen in these modes: {words.listing(shares)}.")
+        shares = (f"{escape(mode)} ({words.percent(share)})" for mode, share in modes.head(6).items())
+        sentences.append(f"Pairs were chosen in the modes {words.listing(shares)}.")
     yield Text(" ".join(sentences))
     if context.provenance.notes:
         yield Note("\n".join(f"- {words.message(note)}" for note in context.provenance.notes), "About this input")
@@ -88,14 +95,13 @@ def flow(context: Context, data: Data) -> Iterator[Block]:
         rows.append((f"{_SAMPLES[name]} starts from", None, data.battles))
         remove(kept.dropped, data.battles)
     sizes = [
-        f"the {name} sample keeps {words.number(kept.battles)} ({words.share(kept.battles / data.battles)}), among "
-        f"{words.count(kept.models, 'model')}"
+        f" The {name} sample keeps {_part(kept.battles, data.battles)}, among {words.count(kept.models, 'model')}."
         for name, kept in data.samples.items()
     ]
+    usable = f"{words.count(provenance.rows, 'row')} yield {words.count(data.battles, 'battle')} that a fit can use"
     yield Text(
-        f"In this run, {words.count(provenance.rows, 'row')} give {words.count(data.battles, 'battle')} that count"
-        + (f". Of these, {'; '.join(sizes)}" if sizes else "")
-        + f". {ref('data-flow')} accounts for every row."
+        f"In this run, {'every row is a battle that a fit can use' if provenance.rows == data.battles else usable}."
+        f"{''.join(sizes)} {ref('data-flow')} accounts for every row."
     )
     frame = pd.DataFrame(rows, columns=["Step", "Removed", "Left"]).astype({"Removed": "Int64"})
     yield Table("data-flow", frame, "From the rows of the input to each sample, in the order that the rules apply.")
@@ -104,15 +110,18 @@ def flow(context: Context, data: Data) -> Iterator[Block]:
         if len(by_reason):
             lists = "; ".join(f"{words.names(models)} ({reason})" for reason, models in by_reason.items())
             yield Text(f"Set aside from the {name} sample: {lists}.")
+    if context.is_papers_arena:
+        yield Text(f"{ref('paper-flow')} has the paper's own count.")
+        yield _published_flow()
 
 
 def timing(context: Context, data: Data) -> Iterator[Block]:
     if data.multi_turn is None:
         yield Text("*Not computed in this run.* This needs turn rows or a `turns` column, and the data has neither.")
     else:
-        sentence = f"In this run, {_of_all(data, data.multi_turn)} were judged after two turns or more."
+        sentence = f"In this run, the vote came after two turns or more in {_part(data.multi_turn, data.battles)}."
         if data.continued_after_vote is not None:
-            sentence += f" In {_of_all(data, data.continued_after_vote)}, the conversation went on after the vote."
+            sentence += f" The conversation went on after the vote in {_part(data.continued_after_vote, data.battles)}."
         yield Text(sentence)
     yield Text(
         f"The paper reports {p('data.multi_turn')} battles judged after several turns, and "
@@ -122,21 +131,23 @@ def timing(context: Context, data: Data) -> Iterator[Block]:
 
 def reasoning(context: Context, data: Data) -> Iterator[Block]:
     if data.from_turn_rows:
-        audit = {name: words.number(count) for name, count in data.provenance.audit.items()}
+        audit = {name: words.number(count) if count else "none" for name, count in data.provenance.audit.items()}
         yield Text(
-            f"In this run, the voted conversations with a complete span of reasoning number {audit['think_paired']}; "
-            f"with a tag that is never closed, {audit['think_unclosed']}; and with one that was never opened, "
-            f"{audit['think_unopened']}. Those whose last answer is blank beside some hidden reasoning number "
-            f"{audit['blank_with_reasoning']}."
+            "In this run, among the conversations with a vote, we find a complete span of reasoning in "
+            f"{audit['think_paired']}, a tag that is never closed in {audit['think_unclosed']}, and one that was never "
+            f"opened in {audit['think_unopened']}. In {audit['blank_with_reasoning']}, a model reasoned and then left "
+            "its last answer blank."
         )
     else:
         yield Text("*Not computed in this run.* The audit needs turn rows, and this input has none.")
     yield Text(
-        f"The paper reports {p('data.blank_with_reasoning')} battles whose last answer is blank beside hidden "
-        "reasoning. Against a rule that it gave up, which dropped every answer with a tag, its own rule gains "
-        f"{p('data.think_rule.gained')} battles and loses {p('data.think_rule.lost')}."
+        f"The paper reports {p('data.blank_with_reasoning')} battles in which a model reasoned and then left its "
+        "last answer blank. Had the authors discarded every answer that holds a tag, they would have lost "
+        f"{p('data.think_rule.gained')} of their battles and kept {p('data.think_rule.lost')} others."
     )
 
 
-def _of_all(data: Data, count: int) -> str:
-    return f"{words.count(count, 'battle')} ({words.share(count / max(data.battles, 1))})"
+def _part(part: int, whole: int) -> str:
+    if part in (0, whole):
+        return "every battle" if part else "no battle"
+    return f"{words.count(part, 'battle')} ({words.share(part / whole)})"

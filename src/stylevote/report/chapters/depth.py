@@ -46,9 +46,9 @@ def differences(depth: Depth) -> str:
 
 
 def _changes(depth: Depth, features: list[str]) -> str:
-    return words.listing(
-        f"the estimate for {words.term(name)} goes from {words.odds(depth.single.at[name, 'value'])} to "
-        f"{words.odds(depth.multi.at[name, 'value'])}"
+    return "the estimate goes " + words.listing(
+        f"from {words.odds(depth.single.at[name, 'value'])} to {words.odds(depth.multi.at[name, 'value'])} for "
+        f"{words.term(name)}"
         for name in features
     )
 
@@ -57,9 +57,9 @@ def formatting(context: Context, depth: Depth) -> Iterator[Block]:
     estimate = depth.estimate
     yield Text(
         f"In this run, {words.share(depth.multi_turn / estimate.battles)} of the battles were judged after several "
-        f"turns. Where the gap is widest, {_changes(depth, [depth.delta['value'].abs().idxmax()])} "
-        f"({ref('depth-groups')}). {differences(depth)} {ref('depth-deltas')} shows those tests, and "
-        f"{ref('depth-table')} the numbers."
+        f"turns. Between one turn and several, {_changes(depth, [depth.delta['value'].abs().idxmax()])}, "
+        f"which has the largest δ ({ref('depth-groups')}). {differences(depth)} "
+        f"{ref('depth-deltas')} shows those tests, and {ref('depth-table')} the numbers."
     )
     source = f"{estimates.basis(estimate)}; {estimates.interval_source(estimate)}."
     caption = f"Formatting by depth, as in the left half of the paper's Figure 2. {source}"
@@ -67,7 +67,7 @@ def formatting(context: Context, depth: Depth) -> Iterator[Block]:
     yield Figure(
         "depth-deltas",
         charts.intervals(estimates.chart_rows(depth.delta), DELTA_AXIS),
-        "The differences, as in its right half. Hollow marks are not significant after correction.",
+        "The differences δ, as in the right half of that figure. Hollow marks are not significant after correction.",
         "Each feature's difference in slope between longer and single-turn conversations, with its interval.",
     )
     yield _table(context, "depth-table", depth)
@@ -83,8 +83,8 @@ def formatting(context: Context, depth: Depth) -> Iterator[Block]:
 def joint(context: Context, depth: Depth) -> Iterator[Block]:
     features = [name for name in words.HEADLINE if name in depth.delta.index] or [depth.delta.index[0]]
     yield Text(
-        f"In this run, on {words.share(depth.estimate.share)} of the votes, {_changes(depth, features)} "
-        f"({ref('depth-joint')}). {differences(depth)}"
+        f"In this run, the joint model keeps {words.share(depth.estimate.share)} of the votes. Between one turn and "
+        f"several, {_changes(depth, features)} ({ref('depth-joint')}). {differences(depth)}"
     )
     yield _table(context, "depth-joint", depth)
 
@@ -104,11 +104,13 @@ def _table(context: Context, name: str, depth: Depth) -> Table:
         single, multi = (
             estimates.paper_cells(f"{depth.prefix}.{group}.{{}}", features) for group in ("single", "multi")
         )
-        columns["Paper"] = single.dropna() + " → " + multi.dropna()
+        delta = " (δ\N{NO-BREAK SPACE}" + estimates.paper_cells(f"{depth.prefix}.delta.{{}}", features).dropna() + ")"
+        columns["Paper"] = (single.dropna() + " → " + multi.dropna()).add(delta, fill_value="")
     return Table(
         name,
         estimates.labelled(pd.DataFrame(columns, features)),
-        "Odds changes per standard deviation at each depth, and their difference δ in log-odds."
+        "Odds changes per standard deviation at each depth, and their difference δ in log-odds. Significance allows "
+        "for the number of tests, and the intervals do not."
         + (" *Fitted apart* gives each group its own model and its own unit." if len(apart) == 2 else ""),
         data=pd.concat(
             {"single": depth.single, "multi": depth.multi, "delta": depth.delta}, names=["part", "feature"]

@@ -57,8 +57,12 @@ def paper(context: Context) -> Iterator[Block]:
         "every one of those intervals includes zero."
     )
     yield Text(f"{ref('paper-external')} shows the changes.")
+    yield _published_changes()
+
+
+def _published_changes() -> Figure:
     changes = {name: published_under("external", f".{name}_minus_raw") for name in _ADJUSTMENTS}
-    yield _changes_figure("paper-external", changes, f"Published changes, with 95% intervals. {words.CREDIT}")
+    return _changes_figure("paper-external", changes, f"Published changes, with 95% intervals. {words.CREDIT}")
 
 
 def _changes_figure(name: str, changes: dict[str, pd.DataFrame], caption: str) -> Figure:
@@ -76,9 +80,9 @@ def _changes(result: External) -> dict[str, pd.DataFrame]:
 
 def live(context: Context) -> Iterator[Block]:
     yield Text(
-        f"The paper opens this question with what its authors saw on Compar:IA's live leaderboard ({ref('live')}). "
-        "Such moves can look like corrections to someone who already expects an order. That is no test, and the three "
-        "models in the first rows are not in the capability index at all."
+        f"The authors also record what the style switch did on Compar:IA's own site ({ref('live')}). Such moves can "
+        "look like corrections to someone who already expects an order, but that is no test. Nor can the capability "
+        "index judge them: it has no match for the first three of these models."
     )
     frame = pd.DataFrame(
         [(name, *ranks) for name, ranks in _LIVE.items()], columns=["Model", "Raw rank", "Adjusted rank"]
@@ -86,7 +90,7 @@ def live(context: Context) -> Iterator[Block]:
     yield Table("live", frame, f"Ranks observed on 27 July 2026, quoted and not recomputed. {words.CREDIT}")
 
 
-def summary(result: External) -> str:
+def _summary(result: External) -> str:
     """Markdown: which way the correlations move, and how many moves are clear."""
     if not result.agreements:
         return f"In this run, no benchmark has the {MIN_MATCHES} matched models that a comparison needs."
@@ -96,30 +100,32 @@ def summary(result: External) -> str:
         names = [name for name in result.agreements if result.kinds[name] == kind]
         higher = {key: (frame.loc[names, "value"] > 0).sum() for key, frame in changes.items()}
         sentences.append(
-            f"{'In this run, of' if not sentences else 'Of'} {words.count(len(names), f'{kind} benchmark')}, "
-            f"formatting control agrees better than the raw ranking with {higher['formatting']}, and full control with "
-            f"{higher['joint']}."
+            f"{'Adjusting' if sentences else 'In this run, adjusting'} for formatting raises the correlation with "
+            f"{words.out_of(higher['formatting'], len(names), f'{kind} benchmark')}, and adjusting for everything "
+            f"raises it with {words.of_them(higher['joint'], len(names))}."
         )
     stacked = pd.concat(changes)
     up, down = (stacked["low"] > 0).sum(), (stacked["high"] < 0).sum()
     if not up and not down:
-        return " ".join([*sentences, "Every interval includes zero."])
-    clear = f"Of {len(stacked)} intervals, {up} {'lies' if up == 1 else 'lie'} above zero and {down} below."
+        return " ".join([*sentences, "Every change has an interval that includes zero."])
+    above = f"{up or 'none'} {'lie' if up > 1 else 'lies'} above zero"
+    clear = f"Of the {len(stacked)} intervals, {above} and {down or 'none'} below."
     return " ".join([*sentences, clear])
 
 
 def agreement(context: Context, result: External) -> Iterator[Block]:
     if not result.agreements:
-        yield Text(summary(result))
+        yield Text(_summary(result))
         return
     yield Text(
-        f"{summary(result)} {ref('external-changes')} shows the changes, and {ref('external-spearman')} the "
+        f"{_summary(result)} {ref('external-changes')} shows the changes, and {ref('external-spearman')} the "
         f"correlations. All three rankings come from the same {words.share(result.share)} of the votes."
     )
     yield _changes_figure(
         "external-changes",
         _changes(result),
-        f"As the paper's Figure 4. 95% intervals from {words.number(result.resamples)} paired resamples of the models.",
+        "What each adjustment does to the correlations, as in the paper's Figure 4, with 95% intervals from "
+        f"{words.number(result.resamples)} paired resamples of the models.",
     )
     spearman = pd.DataFrame({name: found.spearman for name, found in result.agreements.items()}).T
     frame = spearman.map(words.correlation).set_axis(["Raw", "Formatting", "Everything"], axis=1)
@@ -136,6 +142,9 @@ def agreement(context: Context, result: External) -> Iterator[Block]:
         .join(spearman, on="benchmark")
         .reset_index(),
     )
+    if context.is_papers_arena:
+        yield Text(f"{ref('paper-external')} draws the paper's own changes and intervals in the same way.")
+        yield _published_changes()
     if context.planted:
         yield Text("The demo's benchmarks are simulated too, so they show how the comparison works and nothing more.")
 
@@ -147,10 +156,15 @@ def sensitivity(context: Context, result: External) -> Iterator[Block]:
     kendall = pd.DataFrame({name: found.kendall for name, found in result.agreements.items()}).T
     moves = kendall[list(_ADJUSTMENTS)].sub(kendall["raw"], axis=0).unstack().round(12)
     opposed, tested = (moves * changes["value"] < 0).sum(), changes.dropna(subset="least")
-    sentence = f"Kendall's τ moves against Spearman's correlation in {opposed} of {len(changes)} comparisons. "
+    sentence = (
+        "Would another measure of agreement say otherwise? Kendall's τ moves the opposite way in "
+        f"{words.out_of(opposed, len(changes), 'comparison')}. "
+    )
     if len(tested):
         turns = ((tested["least"] < 0) & (tested["most"] > 0)).sum()
-        sentence += f"In {turns} of {len(tested)}, the change takes both signs as one provider or another is left out"
+        sentence += "When each provider's models are left out in turn, the change takes both signs in " + words.out_of(
+            turns, len(tested), "comparison"
+        )
     else:
         sentence += "Leaving out each provider in turn needs a `provider` column in `benchmarks`"
     yield Text(f"{sentence} ({ref('external-checks')}).")
@@ -171,12 +185,10 @@ def matches(context: Context, result: External) -> Iterator[Block]:
         rows += [(benchmark, name, model, "matched") for model, name in found.scores["name"].items()]
         rows += [(benchmark, name, None, reason) for name, reason in found.unmatched.items()]
     frame = pd.DataFrame(rows, columns=["Benchmark", "Name there", "Model here", "Outcome"])
-    sentence = (
-        f"Of {words.count(len(frame), 'score')}, {words.number(frame['Model here'].notna().sum())} found their model "
-        f"({ref('external-matches')})."
-    )
+    matched = words.out_of(frame["Model here"].notna().sum(), len(frame), "benchmark score")
+    sentence = f"We found a rated model for {matched} ({ref('external-matches')})."
     if few := [benchmark_name(name) for name in result.matches if name not in result.agreements]:
-        sentence += f" Left out, for want of {MIN_MATCHES} matched models with differing scores: {words.names(few)}."
+        sentence += f" We leave out {words.names(few)}, for want of {MIN_MATCHES} matched models with differing scores."
     yield Text(sentence)
     frame = frame.assign(Benchmark=frame["Benchmark"].map(benchmark_name))
     frame = frame.sort_values("Model here", key=pd.notna, kind="stable")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from stylevote.analyses.formatting import Formatting, Position, Products
+from stylevote.analyses.results import slugs
 from stylevote.published import published_under
 from stylevote.report import charts, estimates, words
 from stylevote.report.blocks import Block, Figure, Table, Text
@@ -15,13 +16,14 @@ from stylevote.report.words import paper as p
 
 def paper(context: Context) -> Iterator[Block]:
     yield Text(
-        f"The paper reports that one standard deviation more bold goes with "
+        "The paper reports that a standard deviation more bold goes with a change of "
         f"{p('formatting.together.bold', with_interval=True)} in the odds of winning, ahead of headers "
         f"({p('formatting.together.headers')}), lists ({p('formatting.together.lists')}) and emoji "
-        f"({p('formatting.together.emoji')}). Code blocks show nothing that it can detect. Adjusting for all five "
-        f"leaves the ratings much alike (r = {p('formatting.pearson')}), yet changes "
+        f"({p('formatting.together.emoji')}). Its estimate for code blocks cannot be told from zero. Adjusting for all "
+        f"five leaves the ratings much alike (r = {p('formatting.pearson')}), yet changes "
         f"{p('formatting.models_changed')} of {p('formatting.models')} significantly. Side A wins "
-        f"{p('position.a_win_pct')} of the votes, and no pair of features has a significant product."
+        f"{p('position.a_win_pct')} of the votes. No single pair of features has a significant product, though the ten "
+        f"products together reach a likelihood-ratio statistic of {p('products.lr_statistic')}."
     )
     yield Text(f"{ref('paper-formatting')} gives its estimates, and {ref('paper-formatting-moves')} its largest moves.")
     together = published_under("formatting.together").sort_values("value", ascending=False)
@@ -49,7 +51,7 @@ def coefficients(context: Context, result: Formatting) -> Iterator[Block]:
     odds = estimate.odds.sort_values("value", ascending=False)
     first = odds["value"].abs().idxmax()
     yield Text(
-        f"In this run, the strongest estimate is for {words.terms([first])}: {words.estimate(odds.loc[first])} with "
+        f"In this run, the largest estimate is for {words.terms([first])}: {words.estimate(odds.loc[first])} with "
         f"the other features held equal, and {words.odds(result.alone.at[first, 'value'])} when it is fitted alone "
         f"({ref('formatting-odds')}). {estimates.verdicts(odds)}"
     )
@@ -59,11 +61,14 @@ def coefficients(context: Context, result: Formatting) -> Iterator[Block]:
         "Adjusted p": odds["p_adjusted"],
         "Significant": odds["significant"],
     } | estimates.beside(context, "formatting.together.{}", odds.index, estimate)
+    if context.is_papers_arena:
+        columns["Paper, alone"] = estimates.paper_cells("formatting.alone.{}", odds.index)
     yield Table(
         "formatting-odds",
         estimates.labelled(pd.DataFrame(columns, odds.index)),
-        f"Change in the odds of winning for one standard deviation of each contrast. {estimates.basis(estimate)}; "
-        f"{estimates.interval_source(estimate)}; p-values adjusted by Benjamini-Hochberg.",
+        f"Change in the odds of winning for one standard deviation of each contrast. {estimates.basis(estimate)}"
+        f"{context.in_paper('formatting.battles', 'formatting.models')}; {estimates.interval_source(estimate)}; "
+        "p-values adjusted by Benjamini-Hochberg.",
         data=odds.assign(alone=result.alone["value"]).reset_index(),
     )
     if context.planted:
@@ -78,9 +83,10 @@ def coefficients(context: Context, result: Formatting) -> Iterator[Block]:
 def ranking(context: Context, result: Formatting) -> Iterator[Block]:
     shift, changes = result.shift, result.changes
     yield Text(
-        f"In this run, raw and adjusted ratings correlate at r = {words.correlation(shift.pearson)}, and the change in "
-        f"rating is significant for {words.number(changes['significant'].sum())} of "
-        f"{words.count(len(changes), 'model')} ({ref('formatting-moves')}). "
+        f"In this run, raw and adjusted ratings correlate at r = {words.correlation(shift.pearson)}"
+        f"{context.in_paper('formatting.pearson')}. {ref('formatting-moves')} shows a significant change in rating for "
+        f"{words.out_of(changes['significant'].sum(), len(changes), 'model')}"
+        f"{context.in_paper('formatting.models_changed')}. "
         f"{estimates.movers(shift.table['rank_change'])}"
     )
     if thin := list(changes.index[changes["support"] < estimates.THIN_SUPPORT]):
@@ -102,12 +108,17 @@ def sides(context: Context, result: Position) -> Iterator[Block]:
         f"{words.count(result.battles, 'decisive battle')}. The gap from one half is {finding} "
         f"({words.p_value(result.p)}, {test})."
     )
+    if result.p < 0.05:
+        sentence += " It favours no model as long as the sides are dealt at random."
+    if context.is_papers_arena:
+        sentence += f" The paper reports {p('position.a_win_pct')} (p = {p('position.p')})."
     if len(result.modes) > 1:
-        shares = result.modes["a_win_pct"]
-        sentence += (
-            f" Among the arena's modes the share runs from {words.percent(shares.min())} ({escape(shares.idxmin())}) "
-            f"to {words.percent(shares.max())} ({escape(shares.idxmax())})."
+        shares, ids = result.modes["a_win_pct"], slugs(result.modes.index)
+        low, high = (
+            f"{words.percent(shares[mode])} in {escape(mode)}{context.in_paper(f'position.{ids[mode]}.a_win_pct')}"
+            for mode in (shares.idxmin(), shares.idxmax())
         )
+        sentence += f" Among the arena's modes, the share runs from {low} to {high}."
     yield Text(sentence)
 
 
@@ -119,21 +130,22 @@ def pairs(context: Context, result: Products) -> Iterator[Block]:
 
     found = [pair(name).lower() for name in odds.index[odds["significant"]]]
     test = "likelihood-ratio" if result.test == "lr" else "Wald"
-    guarded = "" if result.test == "lr" else ", the larger of its own and the likelihood ratio's"
+    guarded = (
+        "" if result.test == "lr" else " The p-value in the text is the larger of Wald's and the likelihood ratio's."
+    )
+    helps = "improves" if result.p < 0.05 else "does not detectably improve"
     yield Text(
-        f"In this run, {words.count(len(odds), 'product')} can be estimated ({ref('formatting-products')}). "
-        + (
-            f"Significant after correction: {words.listing(found)}. "
-            if found
-            else "None is significant after correction. "
-        )
-        + f"Taken together they {'do' if result.p < 0.05 else 'do not detectably'} improve the fit "
-        f"({test} statistic {words.number(result.statistic, 1)}, {words.p_value(result.p)}{guarded})."
+        f"In this run, {words.count(len(odds), 'product')} can be estimated ({ref('formatting-products')}). After "
+        f"correction, {words.listing(found)} {'are' if len(found) > 1 else 'is'} significant. "
+        f"Adding {'them all' if len(odds) > 1 else 'it'} {helps} the fit ({words.p_value(result.p)}), with a {test} "
+        f"statistic of {words.number(result.statistic, 1)}"
+        f"{context.in_paper(f'products.{result.test}_statistic')}."
     )
     columns = {"Odds change": estimates.cells(odds), "Significant": odds["significant"]}
     yield Table(
         "formatting-products",
         estimates.labelled(pd.DataFrame(columns | estimates.beside(context, "products.{}", odds.index)), "Pair", pair),
-        f"Each product, per standard deviation of itself; {estimates.interval_source(result.estimate)}.",
+        f"Each product, per standard deviation of itself; {estimates.interval_source(result.estimate)}. Significance "
+        f"allows for the number of tests, and the intervals do not.{guarded}",
         data=result.estimate.odds.reset_index(),
     )

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from stylevote.analyses.estimate import LARGE_MOVE
 from stylevote.analyses.joint import Joint
 from stylevote.analyses.leaderboard import MIN_SHARE
 from stylevote.features import FORMATTING
@@ -22,7 +21,7 @@ _FAMILIES |= dict.fromkeys(("rel", "cli", "fkg"), "Readability") | dict.fromkeys
 _FAMILIES |= dict.fromkeys(("asl", "long_sent_ratio"), "Sentences")
 
 
-def joint_figure(name: str, odds: pd.DataFrame, caption: str) -> Figure:
+def _joint_figure(name: str, odds: pd.DataFrame, caption: str) -> Figure:
     """The thirteen estimates, coloured by family."""
     odds = odds.sort_values("value", ascending=False)
     return Figure(
@@ -37,26 +36,43 @@ def joint_figure(name: str, odds: pd.DataFrame, caption: str) -> Figure:
 def paper(context: Context) -> Iterator[Block]:
     yield Text(
         f"The paper reports that bold's estimate falls from {p('joint.formatting_only.bold')} to "
-        f"{p('joint.full.bold', with_interval=True)} once length and language are in the model. Length itself has "
-        f"{p('joint.full.length', with_interval=True)}, and MATTR, the variety of words, has "
-        f"{p('joint.full.mattr', with_interval=True)}. Readability adds little. The full adjustment moves "
+        f"{p('joint.full.bold', with_interval=True)} once length and language are in the model. The estimate for "
+        f"length itself is {p('joint.full.length', with_interval=True)}, and that for MATTR, the variety of words, is "
+        f"{p('joint.full.mattr', with_interval=True)}. Those for readability are all small. The full adjustment moves "
         f"{p('joint.moved_10')} of {p('joint.models')} models by ten ranks or more."
     )
     yield Text(
-        f"{ref('paper-joint')} has all thirteen estimates. The large negative one for TTR ({p('joint.full.ttr')}) is "
-        "mostly length again, because a longer text repeats more of its words. Without model terms, bold would be "
-        f"{p('joint.pooled.bold')} and MATTR {p('joint.pooled.mattr')}. The features raise in-sample accuracy only "
-        f"from {p('joint.accuracy.formatting_only')}, with formatting alone, to {p('joint.accuracy.full')}."
+        f"{ref('paper-features')} and {ref('paper-joint')} have all thirteen estimates. The large negative one for "
+        f"TTR ({p('joint.full.ttr')}) is tangled with length, because a longer text repeats more of its words. A fit "
+        f"that ignores which model wrote the answer gives {p('joint.pooled.bold')} for bold and "
+        f"{p('joint.pooled.mattr')} for MATTR. For all that, length and language lift the share of votes called right "
+        f"only from {p('joint.accuracy.formatting_only')} to {p('joint.accuracy.full')}."
     )
-    columns = {
-        "Odds change": estimates.cells(odds := published_under("joint.full")),
-        "Significant": odds["significant"],
-    }
+    odds = published_under("joint.full")
+    yield _joint_figure(
+        "paper-features", odds, f"The published joint model. Hollow marks are not significant. {words.CREDIT}"
+    )
+    columns = {"Odds change": estimates.cells(odds), "Significant": odds["significant"]}
     yield Table(
         "paper-joint",
         estimates.labelled(pd.DataFrame(columns)),
         f"The published joint model, on {p('joint.battles')} battles, with intervals where printed. {words.CREDIT}",
     )
+
+
+def headlines(context: Context, joint: Joint) -> str:
+    """A clause on the features on which the paper rests its case, if the fit has any."""
+    odds = joint.full.odds
+    found = [
+        f"by {words.estimate(odds.loc[name])} for {words.term(name)}{context.in_paper(f'joint.full.{name}')}"
+        for name in words.HEADLINE
+        if name in odds.index
+    ]
+    return f"the odds change {words.listing(found)}" if found else ""
+
+
+def large_moves(context: Context, joint: Joint, opening: str) -> str:
+    return estimates.large_moves(opening, joint.shift().large_moves, len(joint.raw), context.in_paper("joint.moved_10"))
 
 
 def coefficients(context: Context, joint: Joint) -> Iterator[Block]:
@@ -69,16 +85,14 @@ def coefficients(context: Context, joint: Joint) -> Iterator[Block]:
             "A small part of the votes",
             "warning",
         )
-    headline = [
-        f"{words.term(name)} has {words.estimate(odds.loc[name])}" for name in words.HEADLINE if name in odds.index
-    ]
+    found = headlines(context, joint)
     yield Text(
-        f"In this run, the model uses {words.count(full.battles, 'battle')}, or {words.share(full.share)} of the "
-        "votes. "
-        + (f"With all else held equal, {words.listing(headline)}. " if headline else "")
+        f"In this run, the model uses {words.share(full.share)} of the votes, or {words.count(full.battles, 'battle')}"
+        f"{context.in_paper('joint.battles')}. "
+        + (f"Per standard deviation, and with all else held equal, {found}. " if found else "")
         + f"{ref('joint-odds')} shows every estimate. {estimates.verdicts(odds)}"
     )
-    yield joint_figure(
+    yield _joint_figure(
         "joint-odds",
         odds,
         f"The joint model, as in the left half of the paper's Figure 1. {estimates.basis(full)}; "
@@ -97,8 +111,9 @@ def shrinkage(context: Context, joint: Joint) -> Iterator[Block]:
         name = (markup["formatting_only"] - markup["full"]).abs().idxmax()
         sentences.append(
             f"In this run, the formatting estimate that changes most is that of {words.terms([name])}: from "
-            f"{words.odds(markup.at[name, 'formatting_only'])} to {words.odds(markup.at[name, 'with_length'])} with "
-            f"length, and to {words.odds(markup.at[name, 'full'])} with language too ({ref('joint-steps')})."
+            f"{words.odds(markup.at[name, 'formatting_only'])}{context.in_paper(f'joint.formatting_only.{name}')} to "
+            f"{words.odds(markup.at[name, 'with_length'])} with length, "
+            f"and to {words.odds(markup.at[name, 'full'])} with language too ({ref('joint-steps')})."
         )
     overlaps = (
         joint.correlations.where(~np.eye(len(joint.correlations), dtype=bool)).get("length", pd.Series()).dropna()
@@ -106,11 +121,12 @@ def shrinkage(context: Context, joint: Joint) -> Iterator[Block]:
     if len(overlaps):
         closest = overlaps.abs().nlargest(2).index
         partners = words.listing(f"{words.term(name)} (r = {words.number(overlaps[name], 2)})" for name in closest)
-        sentences.append(f"The contrast in length goes most closely with {partners}.")
-    accuracy = [words.share(estimate.accuracy) for estimate in joint.steps.values()]
+        sentences.append(f"A difference in length goes most closely with one in {partners}.")
+    accuracy = [words.amount(estimate.accuracy, "proportion") for estimate in joint.steps.values()]
     sentences.append(
-        f"The three models call {words.listing(accuracy)} of the decisive battles right, counted on the battles that "
-        f"they were fitted to. {ref('joint-table')} has the numbers."
+        f"Step by step, the share of decisive battles called right is {words.listing(accuracy)}"
+        f"{context.in_paper(*(f'joint.accuracy.{step}' for step in joint.steps))}, counted on the battles that were "
+        f"fitted. {ref('joint-table')} has every estimate."
     )
     yield Text(" ".join(sentences))
     if len(markup):
@@ -137,18 +153,30 @@ def shrinkage(context: Context, joint: Joint) -> Iterator[Block]:
         "the answer, so it also credits a feature with the strength of the models that use it.",
         data=joint.full.odds.join(values).assign(pooled=joint.pooled.odds["value"]).reset_index(),
     )
+    if context.is_papers_arena:
+        pooled = published_under("joint.pooled").index
+        figures = words.listing(f"{p(f'joint.pooled.{name}')} for {words.term(name)}" for name in pooled)
+        yield Text(f"With no model terms, the paper reports {figures}.")
+    if context.planted and context.parameters.cap is not False:
+        yield Text(
+            "The simulated voters respond to the whole of every difference, while this model caps the largest. So its "
+            "intervals need not hold the planted values. The [front page](00_overview.ipynb) checks the uncapped fit."
+        )
 
 
 def ranking(context: Context, joint: Joint) -> Iterator[Block]:
     shift = joint.shift()
     table = shift.table
     yield Text(
-        f"In this run, {words.number(shift.large_moves)} of {words.count(len(table), 'model')} "
-        f"{'moves' if shift.large_moves == 1 else 'move'} by {LARGE_MOVE} ranks or more ({ref('joint-ranks')}, "
-        f"{ref('joint-moves')}). {estimates.movers(table['rank_change'])} The raw ratings of these battles correlate "
-        f"at {words.correlation(joint.shift('formatting_only').pearson)} with those adjusted for formatting, and at "
-        f"{words.correlation(shift.pearson)} with those adjusted for everything (Spearman "
-        f"{words.correlation(shift.spearman)})."
+        f"{large_moves(context, joint, 'In this run')}{estimates.movers(table['rank_change'])} {ref('joint-moves')} "
+        "has every model's two ranks."
+    )
+    yield Text(
+        f"The raw ratings of these battles correlate at {words.correlation(joint.shift('formatting_only').pearson)}"
+        f"{context.in_paper('joint.pearson.formatting_only')} with those adjusted for formatting, and at "
+        f"{words.correlation(shift.pearson)}{context.in_paper('joint.pearson.full')} with those adjusted for "
+        f"everything, which {ref('joint-ranks')} plots. In ranks, that last correlation is "
+        f"{words.correlation(shift.spearman)}{context.in_paper('joint.spearman.full')}."
     )
     table = table.loc[(table["adjusted"] - table["raw"]).abs().sort_values(ascending=False).index]
     points = pd.DataFrame(
@@ -157,7 +185,7 @@ def ranking(context: Context, joint: Joint) -> Iterator[Block]:
     yield Figure(
         "joint-ranks",
         charts.scatter(points.loc[table.index], "Raw rating", "Rating adjusted for all features", diagonal=True),
-        f"Models below the line lose from the adjustment. {escape(table.index[0])} is furthest from it.",
+        f"Models below the line lose from the adjustment. The furthest from it is {escape(table.index[0])}.",
         "A point for each model: its raw rating against its adjusted rating, around the line of equality.",
     )
     yield estimates.moves_table(

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from stylevote.analyses.estimate import LARGE_MOVE
 from stylevote.analyses.leaderboard import Leaderboard, Rankings
 from stylevote.report import charts, estimates, words
 from stylevote.report.blocks import Block, Figure, Note, Ranking, Table, Text
@@ -22,7 +21,7 @@ def _figures(board: Leaderboard, name: str) -> pd.DataFrame:
 
 def _rank_set(board: Leaderboard, fit: str) -> pd.Series:
     rank, best, worst = (board.rated[f"rank_{fit}{end}"].astype(str) for end in ("", "_best", "_worst"))
-    return rank + " [" + best + "–" + worst + "]"
+    return rank + " [" + best + "–\N{WORD JOINER}" + worst + "]"
 
 
 def _adjustment(board: Leaderboard) -> str:
@@ -33,14 +32,19 @@ def leaders(board: Leaderboard) -> str:
     """Markdown: who leads, before and after, and how sure that is."""
     rated, fit = board.rated, "adjusted" if board.controls else "raw"
     raw, final = (list(rated.index[rated[f"rank_{name}"] == 1]) for name in ("raw", fit))
-    sentence = f"First in the raw ranking of {words.count(len(rated), 'model')}: {words.names(raw)}."
+    sentence = f"The raw ranking of {words.count(len(rated), 'model')} is led by {words.names(raw)}."
     if board.controls:
-        after = "that does not change" if raw == final else f"first place goes to {words.names(final)}"
-        sentence += f" Adjusted for {_adjustment(board)}, {after}."
+        after = "does not change" if raw == final else f"passes to {words.names(final)}"
+        sentence += f" After adjusting for {_adjustment(board)}, the lead {after}."
     contenders = (rated[f"rank_{fit}_best"] == 1).sum()
     if contenders == 1:
-        return f"{sentence} The votes rule every other model out of first place."
-    return f"{sentence} The votes cannot rule {contenders} models out of first place."
+        return f"{sentence} It is larger than chance would give."
+    return f"{sentence} Allowing for chance, {'either' if contenders == 2 else 'any'} of {contenders} could be first."
+
+
+def notes(board: Leaderboard) -> Iterator[Block]:
+    if board.notes:
+        yield Note("\n".join(f"- {words.message(note)}" for note in board.notes), "Reading this ranking")
 
 
 def figure(context: Context, rankings: Rankings) -> Ranking:
@@ -70,10 +74,11 @@ def standings(context: Context, board: Leaderboard) -> Iterator[Block]:
         f"{leaders(board)} The typical model's rank set spans {words.count(round(width), 'place')} "
         f"({ref('leaderboard')})."
     )
-    columns = {"Battles": board.table.set_index("model")["battles"]}
-    for name in dict.fromkeys(("raw", fit)):
-        columns[f"{name.title()} rating"] = estimates.cells(_figures(board, f"rating_{name}"), words.number)
+    columns = {}
+    for name in dict.fromkeys((fit, "raw")):
         columns[f"{name.title()} rank"] = _rank_set(board, name)
+        columns[f"{name.title()} rating"] = estimates.cells(_figures(board, f"rating_{name}"), words.number)
+    columns["Battles"] = board.table.set_index("model")["battles"]
     if (board.table["note"] != "").any():
         columns["Note"] = board.table.set_index("model")["note"]
     yield Table(
@@ -83,8 +88,7 @@ def standings(context: Context, board: Leaderboard) -> Iterator[Block]:
         f"{words.count(board.battles, 'battle')}.",
         data=board.table,
     )
-    if board.notes:
-        yield Note("\n".join(f"- {words.message(note)}" for note in board.notes), "Reading this ranking")
+    yield from notes(board)
 
 
 def moves(context: Context, board: Leaderboard) -> Iterator[Block]:
@@ -93,12 +97,14 @@ def moves(context: Context, board: Leaderboard) -> Iterator[Block]:
         return
     figures, large = _figures(board, "move"), board.large_moves
     clear = (figures["low"] > 0) | (figures["high"] < 0)
-    among = f" The interval of the change in rating excludes zero for {large['clear'].sum()} of those."
+    sentence = estimates.large_moves("In this run", len(large), len(figures))
+    if len(large):
+        certain = words.of_them(large["clear"].sum(), len(large))
+        sentence += f"The interval of the change in rating excludes zero for {certain}. "
     yield Text(
-        f"In this run, {len(large)} of {words.count(len(figures), 'model')} {'moves' if len(large) == 1 else 'move'} "
-        f"by {LARGE_MOVE} ranks or more.{among if len(large) else ''} The paper counts {p('joint.moved_10')} of "
-        f"{p('joint.models')} under its full adjustment, and gives no intervals for them. {ref('largest-moves')} shows "
-        "the largest changes here."
+        f"{sentence}Under its full adjustment, the paper reports that {p('joint.moved_10')} of {p('joint.models')} "
+        f"models move by ten ranks or more, and gives no intervals for them. {ref('largest-moves')} shows the largest "
+        "changes in this run."
     )
     order = figures["value"].abs().sort_values(ascending=False).index
     largest = figures.assign(significant=clear).loc[order[:_MOVES_SHOWN]].sort_values("value", ascending=False)
@@ -112,8 +118,8 @@ def moves(context: Context, board: Leaderboard) -> Iterator[Block]:
     main = parts.abs().idxmax()
     yield Text(
         f"{ref('move-split')} says where each change comes from. The largest is that of {escape(order[0])}, "
-        f"{words.signed(figures.at[order[0], 'value'])} points, with {words.signed(parts[main])} from "
-        f"{words.terms([main])}."
+        f"{words.signed(figures.at[order[0], 'value'])} points, and its largest part, "
+        f"{words.signed(parts[main])}, comes from {words.terms([main])}."
     )
     columns = {
         "Ranks gained": board.rated["rank_change"].map(words.signed),

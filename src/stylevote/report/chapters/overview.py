@@ -4,15 +4,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from stylevote.analyses.estimate import LARGE_MOVE
 from stylevote.analyses.joint import Joint
-from stylevote.analyses.leaderboard import MIN_SHARE, Rankings
+from stylevote.analyses.leaderboard import MIN_SHARE, Leaderboard, Rankings
 from stylevote.analyses.recovery import Recovery
 from stylevote.published import published_under
 from stylevote.report import charts, estimates, words
 from stylevote.report.blocks import Block, Figure, Text
-from stylevote.report.chapters import leaderboard
-from stylevote.report.chapters.language import joint_figure
+from stylevote.report.chapters import language, leaderboard
 from stylevote.report.context import Context
 from stylevote.report.markup import ref
 from stylevote.report.words import paper as p
@@ -22,54 +20,55 @@ def paper(context: Context) -> Iterator[Block]:
     index = "external.epoch_capabilities_index"
     yield Text(
         f"From {p('data.battles')} votes in the French arena Compar:IA, the paper reports:\n\n"
-        f"- **Bold and a varied vocabulary go with winning.** One standard deviation more of each goes with "
-        f"{p('joint.full.bold')} and {p('joint.full.mattr')} in the odds, with length and ten other features held "
-        "equal.\n"
+        "- **Bold and a varied vocabulary go with winning.** Other features being equal, the odds change by "
+        f"{p('joint.full.bold')} for a standard deviation more bold, and by {p('joint.full.mattr')} for variety.\n"
         f"- **Bold counts for less in longer conversations:** {p('depth.joint.single.bold')} after one turn, and "
         f"{p('depth.joint.multi.bold')} after several.\n"
         f"- **Adjusting for style reshuffles the ranking.** {p('joint.moved_10')} of {p('joint.models')} models move "
         "by ten ranks or more.\n"
         f"- **The adjusted ranking is not shown to be better.** Its correlation with a capability index is "
-        f"{p(f'{index}.joint')}, against {p(f'{index}.raw')} for the raw one. So publish both."
+        f"{p(f'{index}.joint')}, against {p(f'{index}.raw')} for the raw one. The authors advise showing both."
     )
-    yield Text(f"{ref('paper-features')} sets all thirteen features side by side.")
-    yield joint_figure(
+    yield Text(f"{ref('paper-features')} sets bold and variety beside length.")
+    yield Figure(
         "paper-features",
-        published_under("joint.full"),
-        "The published joint model, with intervals where the paper prints them. Hollow marks are not significant. TTR "
-        f"falls as a text grows, so its estimate is largely one of length. {words.CREDIT}",
+        charts.intervals(
+            estimates.chart_rows(published_under("joint.full").loc[list(words.HEADLINE)]), words.ODDS_AXIS
+        ),
+        f"Three of the thirteen published estimates, with 95% intervals. {words.CREDIT}",
+        "The published odds changes for bold, length and variety of words. All three intervals lie above zero.",
     )
 
 
 def findings(context: Context, rankings: Rankings, joint: Joint | None) -> Iterator[Block]:
     board = rankings.board
-    points = [f"**The lead.** {leaderboard.leaders(board)}"]
+    where = f"{ref('ranking')} shows the leaders, and the [leaderboard](12_leaderboard.ipynb) has every model."
+    if context.is_demo:
+        yield Text(f"## The same study on simulated votes\n\n{leaderboard.leaders(board)} {where}")
+    else:
+        title = "What the simulated votes show" if context.provenance.simulated else "What these votes show"
+        yield Text(f"## {title}\n\n" + "\n".join(f"- {point}" for point in _points(context, board, joint)))
+        yield Text(where)
+    yield leaderboard.figure(context, rankings)
+    yield from leaderboard.notes(board)
+
+
+def _points(context: Context, board: Leaderboard, joint: Joint | None) -> Iterator[str]:
+    yield f"**Who leads?** {leaderboard.leaders(board)}"
     if board.controls:
-        moved = len(board.large_moves)
-        points.append(
-            f"**The moves.** {moved or 'No'} {'models move' if moved > 1 else 'model moves'} by {LARGE_MOVE} ranks or "
-            f"more. {estimates.movers(board.rated['rank_change'], most=1)}"
-        )
+        moved = estimates.large_moves("Under that adjustment", len(board.large_moves), len(board.rated))
+        yield f"**Who moves?** {moved}{estimates.movers(board.rated['rank_change'], most=1)}"
         odds = board.estimate.odds
         first = odds["value"].abs().idxmax()
-        points.append(
-            f"**The features.** In that adjustment the strongest estimate is for {words.terms([first])}: "
-            f"{words.estimate(odds.loc[first])} in the odds of winning, per standard deviation."
+        yield (
+            f"**What counts most?** The largest estimate in it is for {words.terms([first])}: a standard deviation "
+            f"more goes with a change of {words.estimate(odds.loc[first])} in the odds of winning."
         )
-    if joint and joint.full.share >= MIN_SHARE and (named := [n for n in words.HEADLINE if n in joint.full.odds.index]):
-        found = [
-            f"{words.term(name)} has {words.estimate(joint.full.odds.loc[name])}"
-            + (f" (the paper: {p(f'joint.full.{name}')})" if context.is_papers_arena else "")
-            for name in named
-        ]
-        points.append(f"**The paper's joint model.** With vocabulary and readability too, {words.listing(found)}.")
-    title = "What the simulated votes show" if context.provenance.simulated else "What these votes show"
-    yield Text(f"## {title}\n\n" + "\n".join(f"- {point}" for point in points))
-    cautions = "".join(f" {words.message(note)}" for note in board.notes)
-    yield Text(
-        f"{ref('ranking')} shows the ranking, and the [leaderboard](12_leaderboard.ipynb) every model.{cautions}"
-    )
-    yield leaderboard.figure(context, rankings)
+    if joint and joint.full.share >= MIN_SHARE and (found := language.headlines(context, joint)):
+        yield (
+            f"**And in the paper's joint model?** With its language measures held equal too, {found}. "
+            + language.large_moves(context, joint, "There")
+        ).rstrip()
 
 
 def recovered(context: Context, recovery: Recovery | None) -> Iterator[Block]:
@@ -78,8 +77,9 @@ def recovered(context: Context, recovery: Recovery | None) -> Iterator[Block]:
     odds = recovery.estimate.odds
     yield Text(
         "## Does the method find what was planted?\n\n"
-        "The demo's voters follow a known rule. From their raw conversations, the fit's 95% intervals hold the "
-        f"planted value for {recovery.covered} of {words.count(len(odds), 'feature')} ({ref('recovery')}), and its "
+        "The demo's voters follow a known rule. Starting from the text of their conversations, the fit's 95% "
+        f"intervals hold the planted value for {words.out_of(recovery.covered, len(odds), 'feature')} "
+        f"({ref('recovery')}), and its "
         f"ratings correlate with the true strengths at r = {words.correlation(recovery.strength_pearson)}."
     )
     rows = [
@@ -89,7 +89,7 @@ def recovered(context: Context, recovery: Recovery | None) -> Iterator[Block]:
     yield Figure(
         "recovery",
         charts.intervals(pd.concat(rows).assign(muted=False), words.ODDS_AXIS),
-        f"Simulated votes: fitted and planted effects in the joint model. {estimates.basis(recovery.estimate)}; "
-        f"{estimates.interval_source(recovery.estimate)}.",
+        f"Simulated votes: fitted and planted effects in the joint model, with no cap on extreme values. "
+        f"{estimates.basis(recovery.estimate)}; {estimates.interval_source(recovery.estimate)}.",
         "Each feature's fitted odds change and its interval, beside the value that was planted.",
     )

@@ -19,11 +19,11 @@ _MODELS = {"formatting": "formatting model", "joint": "joint model"}
 
 def paper(context: Context) -> Iterator[Block]:
     yield Text(
-        f"The paper reports that its main estimates survive each check. On randomly paired models, bold has "
-        f"{p('random_pairs.joint.bold')} and MATTR {p('random_pairs.joint.mattr')} in the joint model. With whole "
-        f"weeks resampled they have {p('weekly.joint.bold', with_interval=True)} and "
-        f"{p('weekly.joint.mattr', with_interval=True)}. MATTR is nearly unrelated to length (Spearman "
-        f"{p('diversity.length_spearman.all')}), though its estimate is {p('diversity.short.mattr')} among short "
+        "The paper reports that its main estimates survive each check. On randomly paired models, the joint model "
+        f"gives {p('random_pairs.joint.bold')} for bold and {p('random_pairs.joint.mattr')} for MATTR. With whole "
+        f"weeks resampled, it gives {p('weekly.joint.bold', with_interval=True)} and "
+        f"{p('weekly.joint.mattr', with_interval=True)}. MATTR's rank correlation with length is only "
+        f"{p('diversity.length_spearman.all')}, though its estimate is {p('diversity.short.mattr')} among short "
         f"answers and {p('diversity.long.mattr')} among long ones."
     )
     yield Text(f"Three other measures of variety point the same way ({ref('paper-diversity')}).")
@@ -62,11 +62,15 @@ def _check_table(
 ) -> Table:
     columns = dict(zip(headers, (estimates.cells(before), estimates.cells(after)), strict=True))
     columns |= estimates.beside(context, f"{check.prefix}.{{}}", after.index)
-    sizes = words.listing(words.number(estimate.battles) for estimate in check.estimates.values())
+    sizes = words.listing(
+        f"{words.count(estimate.battles, 'battle')} for the {_MODELS[model]}"
+        + context.in_paper(f"{check.prefix}.{model}.battles")
+        for model, estimate in check.estimates.items()
+    )
     return Table(
         check.prefix.replace("_", "-"),
         estimates.labelled(pd.DataFrame(columns), "Estimate", _row_name),
-        f"Odds changes per standard deviation. The check rests on {sizes} battles, with "
+        f"Odds changes per standard deviation. The check rests on {sizes}, with "
         f"{estimates.interval_source(next(iter(check.estimates.values())))}.",
         data=before.join(after.add_suffix("_check")).reset_index(names="estimate"),
     )
@@ -77,8 +81,8 @@ def random_pairs(context: Context, check: Check, formatting: Formatting | None, 
     furthest = (after["value"] - before["value"]).abs().idxmax()
     inside = after["value"].between(before["low"], before["high"]).sum()
     yield Text(
-        f"In this run, {inside} of {words.count(len(after), 'estimate')} stay inside the interval that all battles "
-        f"give ({ref('random-pairs')}). The largest change is for {_in_prose(furthest)}, from "
+        f"In this run, the interval from all battles still holds {words.out_of(inside, len(after), 'estimate')} "
+        f"({ref('random-pairs')}). The largest change is for {_in_prose(furthest)}, from "
         f"{words.odds(before.at[furthest, 'value'])} to {words.odds(after.at[furthest, 'value'])}."
     )
     yield _check_table(context, check, before, after, ("All battles", "Random pairs"))
@@ -103,13 +107,11 @@ def weekly(context: Context, check: Check, formatting: Formatting | None, joint:
 def lengths(context: Context, result: Lengths) -> Iterator[Block]:
     low, median, high = map(words.number, result.quartiles)
     sentence = (
-        f"In this run, the median length is {median} (quartiles {low} and {high}, in {context.length_unit}), and "
+        f"In this run, with length in {context.length_unit}, the median is {median} (quartiles {low} and {high}), and "
         f"{words.percent(result.missing_pct)} of the answers have no MATTR."
     )
     if "all" in result.spearman:
-        sentence += (
-            f" Among the rest, its Spearman correlation with length is {words.correlation(result.spearman['all'])}"
-        )
+        sentence += f" Where it exists, its rank correlation with length is {words.correlation(result.spearman['all'])}"
         within = result.spearman.drop("all")
         ends = f"{words.correlation(within.min())} and {words.correlation(within.max())}"
         sentence += f", and between {ends} within the quartiles of length." if len(within) > 1 else "."
@@ -126,11 +128,12 @@ def halves(context: Context, result: Halves) -> Iterator[Block]:
     shared = short.index.intersection(long.index)
     features = pd.Index([name for name in words.HEADLINE if name in shared] or shared)
     sentence = (
-        f"We then split the battles where the longer answer passes {words.number(result.median)} ({ref('halves')})."
+        f"We then split the battles in two, by whether the longer answer's length passes {words.number(result.median)} "
+        f"({ref('halves')})."
     )
     if "mattr" in features:
         sentence += (
-            f" MATTR has {words.estimate(short.loc['mattr'])} in the short half, and "
+            f" MATTR's estimate is {words.estimate(short.loc['mattr'])} in the short half, and "
             f"{words.estimate(long.loc['mattr'])} in the long half."
         )
     yield Text(sentence)
@@ -148,7 +151,10 @@ def halves(context: Context, result: Halves) -> Iterator[Block]:
 
 def alternatives(context: Context, result: Alternatives) -> Iterator[Block]:
     table = result.table
-    yield Text(f"{ref('diversity')} has this run's estimates. {estimates.verdicts(table)}")
+    sentence = f"{ref('diversity')} has this run's estimates. {estimates.verdicts(table)}"
+    if context.is_papers_arena:
+        sentence += f" The paper gives {p('diversity.mtld.spearman')} for MTLD's rank correlation with MATTR."
+    yield Text(sentence)
     columns = {
         "Battles": table["battles"],
         "Odds change": estimates.cells(table),

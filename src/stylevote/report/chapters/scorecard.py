@@ -12,7 +12,7 @@ import pandas as pd
 from stylevote.analyses.scorecard import CLOSE, DIFFERS, SAME, Scorecard
 from stylevote.report import words
 from stylevote.report.blocks import Block, Note, Table, Text
-from stylevote.report.chapters.external import benchmark_name
+from stylevote.report.chapters.result_names import described
 from stylevote.report.context import SECTION_SECONDS, Context
 from stylevote.report.markup import escape, ref
 
@@ -31,15 +31,6 @@ _LIBRARIES = ("stylevote", "numpy", "scipy", "pandas", "pyarrow", "scikit-learn"
 
 def _section(result_id: str) -> str:
     return next(number for number, prefixes in _SECTIONS.items() if result_id.startswith(prefixes))
-
-
-def _described(result_id: str) -> str:
-    head, marker, model = result_id.partition(".rank_change.")
-    parts = [benchmark_name(part) for part in head.split(".")]
-    parts = [" × ".join(map(words.term, part.split("_x_"))).removesuffix("_pct").replace("_", " ") for part in parts]
-    return words.capital(
-        ": ".join([parts[0], ", ".join([*parts[1:], *([f"ranks gained by {model}"] if marker else [])])])
-    )
 
 
 def _ours(row: Any) -> str | None:
@@ -77,7 +68,7 @@ def figures(context: Context, card: Scorecard) -> Iterator[Block]:
     frame = pd.DataFrame(
         {
             "Section": table.index.map(_section),
-            "Figure": table.index.map(_described),
+            "Figure": table.index.map(described),
             "Paper": [words.paper(result_id, with_interval=True) for result_id in table.index],
             "This run" + " (simulated)" * context.provenance.simulated: [_ours(row) for row in table.itertuples()],
         },
@@ -86,7 +77,7 @@ def figures(context: Context, card: Scorecard) -> Iterator[Block]:
     if card.obstacle:
         yield Text(
             f"{ref('scorecard')} lists the paper's {len(table)} figures. This run has a counterpart for "
-            f"{table['run'].notna().sum()} of them, which is not expected to match."
+            f"{table['run'].notna().sum()} of them, but these need not match."
         )
     else:
         frame["Verdict"] = table["verdict"].fillna("quoted only")

@@ -10,6 +10,7 @@ from stylevote.analyses.stress.scale import DepthScales
 from stylevote.analyses.stress.vocabulary import LOG_LENGTH, Vocabulary
 from stylevote.report import charts, estimates, words
 from stylevote.report.blocks import Block, Figure, Table, Text
+from stylevote.report.chapters.depth import DELTA_AXIS
 from stylevote.report.context import Context
 from stylevote.report.markup import ref
 from stylevote.report.words import paper as p
@@ -73,7 +74,7 @@ def depth(context: Context, result: DepthScales) -> Iterator[Block]:
     marks = [estimates.chart_rows(own.delta, series=_scale_label(scale)) for scale, own in result.slopes.items()]
     yield Figure(
         "stress-depth-deltas",
-        charts.intervals(pd.concat(marks), "δ: several turns minus one, log-odds per SD"),
+        charts.intervals(pd.concat(marks), DELTA_AXIS),
         "The change of each slope with depth, on each scale. A hollow mark has an interval that holds zero.",
         "For each formatting feature, the change of its slope with depth on each scale, with intervals.",
     )
@@ -120,8 +121,8 @@ def vocabulary(context: Context, result: Vocabulary) -> Iterator[Block]:
         f"The paper reports {p('joint.full.mattr')} for MATTR, beside {p('joint.full.ttr')} for TTR. "
         + (f"Only {words.share(full.share)} of this run's votes have every measure. " if full.share < MIN_SHARE else "")
         + (f"In this run, the correlation with the contrast in log length is {words.listing(links)}. " if links else "")
-        + f"MATTR is at {words.estimate(odds.loc[first])} in the joint model"
-        + (f", and at {words.estimate(odds.loc[last])} {_VARIANTS[last]}" if len(odds) > 1 else "")
+        + f"MATTR's estimate is {words.estimate(odds.loc[first])} in the joint model"
+        + (f", and {words.estimate(odds.loc[last])} {_VARIANTS[last]}" if len(odds) > 1 else "")
         + f" ({ref('stress-vocabulary')}). {_vocabulary_answer(odds)}"
     )
     yield Text(_hdd(result))
@@ -171,8 +172,8 @@ def _hdd(result: Vocabulary) -> str:
     odds, mattr = result.odds("hdd"), result.odds("mattr")
     alike = odds["significant"].astype(bool) & (odds["value"] * mattr["value"].iloc[0] > 0)
     return (
-        f"HD-D, in MATTR's place, is at {words.estimate(odds.iloc[0])}. It is clear of zero with MATTR's sign in "
-        f"{words.number(alike.sum())} of {words.count(len(odds), 'variant')}."
+        f"Put in MATTR's place, HD-D gives {words.estimate(odds.iloc[0])}. It is significant, with MATTR's sign, in "
+        f"{words.out_of(alike.sum(), len(odds), 'variant')}."
     )
 
 

@@ -86,8 +86,8 @@ def _spread(result: Curve, feature: str, recipes: pd.Series) -> str:
             f"What matters most is {_DECISIONS[gaps.index[0]]}, which moves the median by "
             f"{words.number(gaps.iloc[0], 1)} points."
         )
-    if marked := [f"{recipe} {words.odds(values[fit])}" for fit, recipe in recipes.items() if fit in values.index]:
-        sentences.append(f"By recipe: {words.listing(marked)}.")
+    if marked := [f"{words.odds(values[fit])} by {recipe}'s" for fit, recipe in recipes.items() if fit in values.index]:
+        sentences.append(f"Among the recipes, it is {words.listing(marked)}.")
     return " ".join(sentences)
 
 
@@ -101,7 +101,7 @@ def ranks(context: Context, result: Curve) -> Iterator[Block]:
     skipped = len(result.fits) - table.shape[1]
     widest, typical = spans.idxmax(), spans.quantile(0.5, "lower")
     yield Text(
-        (f"Ranks leave out {words.count(skipped, 'fit')} with under half of the votes. " if skipped else "")
+        (f"For the ranks, we skip {words.count(skipped, 'fit')} with under half of the votes. " if skipped else "")
         + (
             f"**The recipe moves ranks**: among the {words.count(len(ranges), 'model')} that every fit rates, the "
             f"median gap between a model's best and worst rank is {words.count(typical, 'place')}, "

@@ -137,10 +137,8 @@ def _findings(comparison: Comparison) -> Iterator[str]:
     changes = [f"{name} ({before}, then {after})" for name, (before, after) in verdicts.items() if before != after]
     if changes:
         yield (
-            f"From `paper` to `corrected`, **the verdict changes for {words.number(len(changes))} of "
-            f"{words.count(len(verdicts), 'headline association')}**: {words.listing(changes)}."
+            "From `paper` to `corrected`, **the verdict changes for "
+            f"{words.out_of(len(changes), len(verdicts), 'headline association')}**: {words.listing(changes)}."
         )
     elif verdicts:
         yield "**No headline association changes its verdict.**"
-    if verdicts and any(both["corrected"].counts_ties for both in comparison.estimates.values()):
-        yield "The more ties there are, the more `corrected` pulls the odds towards zero by counting them."

@@ -67,7 +67,7 @@ def _scores(result: Prediction, opening: str, unseen: str) -> Iterator[Block]:
 
 
 def calibration(context: Context, held_out: Prediction, later: Prediction | None = None) -> Iterator[Block]:
-    results = {"Cross-validated": held_out} | ({"Forward in time": later} if later else {})
+    results = {"Across the folds": held_out} | ({"Forward in time": later} if later else {})
     fullest = held_out.scores.index[-1]
     curves = pd.concat(result.calibration.assign(series=name) for name, result in results.items())
     curves = curves[curves["step"] == fullest].assign(x=lambda c: 100 * c["predicted"], y=lambda c: 100 * c["observed"])

@@ -48,12 +48,22 @@ def paper(context: Context) -> Iterator[Block]:
         f"Published estimates for bold within each topic. {words.CREDIT}",
         "Bold's published odds change in each topic. All are positive, and politics has the largest.",
     )
-    columns = {"Battles": published_under("task", ".battles")["value"]}
-    columns |= {words.label(name): estimates.starred(published_under("task", f".{name}")) for name in FORMATTING}
-    yield Table(
-        "paper-tasks",
-        estimates.labelled(pd.DataFrame(columns, columns["Battles"].index), "Task", task_name),
-        f"Published odds changes within each task. A star marks an interval that excludes zero. {words.CREDIT}",
+    yield published_strata("task", task_name)
+
+
+def published_strata(prefix: str, write: Callable[[str], str]) -> Table:
+    """The paper's estimates within each task or tier."""
+    battles = published_under(prefix, ".battles")["value"]
+    found = {words.label(name): published_under(prefix, f".{name}") for name in FORMATTING}
+    frame = pd.DataFrame(
+        {"Battles": battles} | {name: estimates.starred(odds) for name, odds in found.items() if len(odds)},
+        battles.index,
+    )
+    stars = " A star marks an interval that excludes zero." if found["Bold"]["significant"].any() else ""
+    return Table(
+        f"paper-{prefix}s",
+        estimates.labelled(frame, words.capital(prefix), write),
+        f"Published odds changes within each {prefix}.{stars} {words.CREDIT}",
     )
 
 
@@ -67,20 +77,29 @@ def _featured(strata: Strata) -> tuple[str, pd.DataFrame]:
     return feature, stacked.xs(feature, level="feature").sort_values("value", ascending=False)
 
 
-def spread(strata: Strata, write: Callable[[str], str] = str) -> str:
+def _spread(strata: Strata, write: Callable[[str], str]) -> str:
     """Markdown: how the featured estimate varies between strata."""
     feature, odds = _featured(strata)
     ends = [f"{words.odds(odds.at[name, 'value'])} ({escape(write(name))})" for name in (odds.index[-1], odds.index[0])]
     if len(odds) == 1:
-        return f"In this run, {words.terms([feature])} can be estimated in one {strata.prefix} only: {ends[0]}."
+        return f"In this run, only one {strata.prefix} gives an estimate for {words.terms([feature])}: {ends[0]}."
     return (
         f"In this run, the estimate for {words.terms([feature])} runs from {ends[0]} to {ends[1]}. It is positive in "
-        f"{(odds['value'] > 0).sum()} of {words.count(len(odds), strata.prefix)}, and its interval excludes zero in "
-        f"{odds['significant'].sum()}."
+        f"{words.out_of((odds['value'] > 0).sum(), len(odds), strata.prefix)}, and its interval excludes zero in "
+        f"{words.of_them(odds['significant'].sum(), len(odds))}."
     )
 
 
-def strata_table(context: Context, strata: Strata, write: Callable[[str], str] = str) -> Iterator[Block]:
+def within(context: Context, strata: Strata, write: Callable[[str], str]) -> Iterator[Block]:
+    """The estimates within each task or tier and, on the paper's arena, the paper's."""
+    theirs = f", and {ref(f'paper-{strata.prefix}s')} the paper's" if context.is_papers_arena else ""
+    yield Text(f"{_spread(strata, write)} {ref(f'{strata.prefix}-odds')} has every estimate{theirs}.")
+    yield from _table(context, strata, write)
+    if context.is_papers_arena:
+        yield published_strata(strata.prefix, write)
+
+
+def _table(context: Context, strata: Strata, write: Callable[[str], str]) -> Iterator[Block]:
     """Every feature in every stratum, and the strata that have no fit."""
     found, first = strata.estimates, next(iter(strata.estimates.values()))
     frame = pd.DataFrame({name: estimates.starred(estimate.odds) for name, estimate in found.items()}).T
@@ -99,15 +118,15 @@ def strata_table(context: Context, strata: Strata, write: Callable[[str], str] =
         data=pd.concat({name: e.odds for name, e in found.items()}, names=[strata.prefix, "feature"]).reset_index(),
     )
     if strata.failed:
-        yield Text(f"These have too little to fit: {words.names(map(write, strata.failed))}.")
+        yield Text(f"There is too little to fit in {words.names(map(write, strata.failed))}.")
 
 
 def by_topic(context: Context, strata: Strata) -> Iterator[Block]:
     feature, odds = _featured(strata)
     overall = strata.overall.odds["value"].get(feature) if strata.overall else None
     yield Text(
-        f"{spread(strata)} {ref('topic-featured')} shows it, and {ref('topic-odds')} every feature, for the topics "
-        f"with {words.number(strata.minimum)} battles or more."
+        f"{_spread(strata, str)} {ref('topic-featured')} shows these estimates, and {ref('topic-odds')} adds the other "
+        f"features. A topic needs {words.count(strata.minimum, 'battle')} to be fitted."
     )
     yield Figure(
         "topic-featured",
@@ -117,24 +136,23 @@ def by_topic(context: Context, strata: Strata) -> Iterator[Block]:
         + ("" if overall is None else " The dashed line is the estimate for all topics."),
         f"The odds change for {words.term(feature)} in each topic, with its interval.",
     )
-    yield from strata_table(context, strata)
+    yield from _table(context, strata, str)
     if context.planted:
-        yield Text("The simulated voters treat all topics alike, so this is how much topics can differ with no cause.")
+        yield Text("The simulated voters treat all topics alike, so none of these gaps is a difference in taste.")
 
 
 def depth_and_topic(context: Context, plain: Depth, with_topics: Depth) -> Iterator[Block]:
     gaps = (with_topics.delta["value"] - plain.delta["value"]).abs().dropna()
-    sentence = f"In this run, no δ changes by more than {words.number(gaps.max(), 3)} ({ref('topic-depth')}). "
-    if context.is_papers_arena and "bold" in gaps:
-        sentence += (
-            f"Bold's is {words.amount(with_topics.delta.at['bold', 'value'], 'log_odds')}, where the paper has "
-            f"{p('depth.with_topics.delta.bold')}. "
-        )
-    yield Text(sentence + differences(with_topics))
+    yield Text(
+        f"In this run, topic slopes change no δ by more than {words.number(gaps.max(), 3)} ({ref('topic-depth')}). "
+        + differences(with_topics)
+    )
     rows = [
         estimates.chart_rows(plain.delta, series="Depth alone"),
-        estimates.chart_rows(with_topics.delta, series="With slopes for each topic"),
+        estimates.chart_rows(with_topics.delta, series="With topic slopes"),
     ]
+    if context.is_papers_arena:
+        rows.append(estimates.chart_rows(published_under("depth.with_topics.delta"), series="The paper's, with them"))
     yield Figure(
         "topic-depth",
         charts.intervals(pd.concat(rows), DELTA_AXIS),
@@ -144,5 +162,4 @@ def depth_and_topic(context: Context, plain: Depth, with_topics: Depth) -> Itera
 
 
 def by_task(context: Context, strata: Strata) -> Iterator[Block]:
-    yield Text(f"{spread(strata, task_name)} {ref('task-odds')} has every feature.")
-    yield from strata_table(context, strata, task_name)
+    yield from within(context, strata, task_name)

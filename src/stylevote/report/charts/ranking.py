@@ -45,7 +45,7 @@ def interactive(frame: pd.DataFrame) -> dict[str, Any]:
         return alt.X(f"{field}:Q", scale=scale, title=_axis_title(rated, TOP), axis=alt.Axis(tickCount=5, format="d"))
 
     hints = [alt.Tooltip(f"{name}:N") for name in ("Model", "Rank", "Rating", "95% interval")]
-    key = "○ rating in the first view; ▲▼ ranks gained or lost"
+    key = f"○ {views[0].lower()} rating; ▲▼ ranks gained or lost"
     chart = alt.layer(
         base.mark_rule(color=style.COLOURS[0], strokeWidth=2).encode(x=x("low"), x2="high:Q"),
         base.mark_point(color=style.GREY, size=45, strokeWidth=1.2).encode(x=x("start")),

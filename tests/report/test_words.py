@@ -1,0 +1,51 @@
+"""Sentences that depend on a count must read well at none, one and all."""
+
+import pandas as pd
+import pytest
+
+from stylevote.published import published
+from stylevote.report import estimates, words
+from stylevote.report.chapters.result_names import described
+
+
+@pytest.mark.parametrize(
+    ("part", "whole", "named", "referred"),
+    [
+        (0, 1, "no topic", "none"),
+        (1, 1, "the one topic", "that one"),
+        (2, 2, "both topics", "both"),
+        (0, 5, "none of the 5 topics", "none"),
+        (1, 5, "1 of 5 topics", "1 of them"),
+        (5, 5, "all 5 topics", "all of them"),
+    ],
+)
+def test_a_part_of_a_whole(part, whole, named, referred):
+    assert (words.out_of(part, whole, "topic"), words.of_them(part, whole)) == (named, referred)
+
+
+@pytest.mark.parametrize(
+    ("moved", "models", "subject"),
+    [(0, 11, "none of the 11 models moves"), (1, 60, "1 of 60 models moves"), (2, 60, "2 of 60 models move")],
+)
+def test_large_moves_agree_with_their_count(moved, models, subject):
+    assert estimates.large_moves("Here", moved, models) == f"Here, {subject} by 10 ranks or more. "
+
+
+def test_a_short_ranking_says_nothing_of_large_moves():
+    assert estimates.large_moves("Here", 0, 10) == ""
+
+
+def test_verdicts_follow_sign_and_significance():
+    odds = pd.DataFrame(
+        {"value": [9, -5, 2, 1], "significant": [True, True, False, False]}, ["bold", "lists", "emoji", "headers"]
+    )
+    assert estimates.verdicts(odds) == (
+        "The association with winning is significantly positive for bold, and negative for lists. "
+        "It cannot be told from zero for emoji or headers."
+    )
+    assert estimates.verdicts(odds.tail(2)) == "No estimate is significant."
+
+
+def test_every_published_figure_has_a_name_of_its_own():
+    names = published().index.map(described)
+    assert names.is_unique and not names.str.contains("_").any()
