@@ -9,8 +9,8 @@
 # %% [markdown]
 # # 4.6 External rankings
 #
-# Adjusting for style changes the ranking. Does it improve it? If style were only noise, the adjusted ranking should
-# agree better with benchmarks that involve no voters at all.
+# Adjusting for style changes the ranking. Does it improve it? If style were only a distraction, the adjusted ranking
+# should agree better with benchmarks that involve no voters at all.
 
 # %% tags=["parameters"]
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address

@@ -50,22 +50,11 @@ page.show(chapter.summary, card)
 # ## The rules
 #
 # A verdict is given only when the input's checksums are those of the paper's data and the parameters are the paper's.
-# A figure is the *same* if it is equal as printed, with both ends of its interval if it has one. It is *close* within
-# these margins, and otherwise it *differs*.
-#
-# | Kind of figure | Close within |
-# |---|---|
-# | Odds change | 0.3 points |
-# | Percentage | 0.2 points |
-# | Depth difference δ | 0.005 |
-# | Rank change | 2 ranks |
-# | Correlation | 0.01 |
-# | Proportion | 0.002 |
-# | χ² statistic | 3 |
-# | A count that depends on a fit | 2, or 2% |
-# | Any other count | must be the same |
-# | End of an interval | 15% of its width |
-#
+
+# %%
+page.show(chapter.margins)
+
+# %% [markdown]
 # Some gaps are to be expected. Our resamples are not the authors', and their optimiser stops a little short of the
 # maximum that ours reaches. That barely touches the main estimates, but it can swap models whose ratings are nearly
 # equal.

@@ -9,8 +9,8 @@
 # %% [markdown]
 # # Known truth
 #
-# Adjusting for style changes a ranking. Does it improve it? Real votes cannot say, because nobody knows the true
-# ranking. So here we invent the models and the voters, and keep the answer in a drawer.
+# Real votes cannot say which ranking is nearer the truth, because nobody knows the true one. So here we invent the
+# models and the voters, and keep the answer in a drawer.
 #
 # **Every arena on this page is simulated**. The data named below, on which the rest of the book is built, plays no
 # part in it.

@@ -38,6 +38,14 @@ def test_every_page_loads_cleanly_with_its_maths_and_fits_a_phone(site, tab):
     assert formulas > 0
 
 
+def test_no_table_is_clipped_on_a_laptop(site, tab):
+    tab.set_viewport_size({"width": 1280, "height": 900})
+    clipped = "(boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.parentNode.id)"
+    for page in sorted(site.glob("notebooks/*.html")):
+        tab.goto(page.as_uri())
+        assert tab.locator(".exhibit-scroll").evaluate_all(clipped) == []
+
+
 def test_no_link_is_broken(site):
     pages = {page.resolve(): BeautifulSoup(page.read_text("utf-8"), "html.parser") for page in pages_of(site)}
     ids = {page: {tag["id"] for tag in soup.select("[id]")} for page, soup in pages.items()}

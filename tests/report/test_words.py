@@ -13,6 +13,7 @@ from stylevote.report.chapters.result_names import described
     [
         (0, 1, "no topic", "none"),
         (1, 1, "the one topic", "that one"),
+        (0, 2, "neither topic", "neither"),
         (2, 2, "both topics", "both"),
         (0, 5, "none of the 5 topics", "none"),
         (1, 5, "1 of 5 topics", "1 of them"),

@@ -34,7 +34,8 @@ _CODE = re.compile(r"(`[\w=]+`)")
 
 HEADLINE = ("bold", "length", "mattr")  # the features on which the paper rests its case
 ODDS_AXIS = "Change in the odds of winning, % per SD"
-CREDIT = "From [Zilinskas, Farzana and Benavent (2026)](../book/references.md#zilinskas2026)."
+AUTHORS = "[Zilinskas, Farzana and Benavent (2026)](../book/references.md#zilinskas2026)"
+CREDIT = f"From {AUTHORS}."
 
 
 def term(feature: str) -> str:
@@ -109,8 +110,10 @@ def out_of(part: int, whole: int, noun: str) -> str:
     """As in "3 of 5 topics", "all 5 topics" and "none of the 5 topics"."""
     if whole == 1:
         return f"the one {noun}" if part else f"no {noun}"
+    if whole == 2 and part != 1:
+        return f"both {noun}s" if part else f"neither {noun}"
     if part == whole:
-        return f"both {noun}s" if whole == 2 else f"all {count(whole, noun)}"
+        return f"all {count(whole, noun)}"
     return f"{number(part)} of {count(whole, noun)}" if part else f"none of the {count(whole, noun)}"
 
 
@@ -118,7 +121,7 @@ def of_them(part: int, whole: int) -> str:
     """The same, once the whole has been named."""
     if part == whole:
         return {1: "that one", 2: "both"}.get(whole, "all of them")
-    return f"{number(part)} of them" if part else "none"
+    return f"{number(part)} of them" if part else "neither" if whole == 2 else "none"
 
 
 def listing(items: Iterable[str], last: str = "and") -> str:

@@ -54,7 +54,8 @@ def paper(context: Context) -> Iterator[Block]:
         f"Index, on {p(f'{index}.matches')} models, Spearman's correlation is {p(f'{index}.raw')} for the raw ranking, "
         f"{p(f'{index}.formatting')} after formatting control and {p(f'{index}.joint')} after full control. Formatting "
         "control lowers the correlation with every capability benchmark and raises it with each LMArena ranking, but "
-        "every one of those intervals includes zero."
+        "every one of those intervals includes zero. Only one change is clear of zero: that of full control against "
+        f"LMArena's raw ranking, {p('external.lmarena_raw_overall.joint_minus_raw', with_interval=True)}."
     )
     yield Text(f"{ref('paper-external')} shows the changes.")
     yield _published_changes()

@@ -61,8 +61,8 @@ def _points(context: Context, board: Leaderboard, joint: Joint | None) -> Iterat
         odds = board.estimate.odds
         first = odds["value"].abs().idxmax()
         yield (
-            f"**What counts most?** The largest estimate in it is for {words.terms([first])}: a standard deviation "
-            f"more goes with a change of {words.estimate(odds.loc[first])} in the odds of winning."
+            f"**What counts most?** The adjustment's largest estimate is for {words.terms([first])}: a standard "
+            f"deviation more goes with a change of {words.estimate(odds.loc[first])} in the odds of winning."
         )
     if joint and joint.full.share >= MIN_SHARE and (found := language.headlines(context, joint)):
         yield (
@@ -77,10 +77,10 @@ def recovered(context: Context, recovery: Recovery | None) -> Iterator[Block]:
     odds = recovery.estimate.odds
     yield Text(
         "## Does the method find what was planted?\n\n"
-        "The demo's voters follow a known rule. Starting from the text of their conversations, the fit's 95% "
+        "The demo's voters follow a known rule, and the study sees only their conversations and their votes. Its 95% "
         f"intervals hold the planted value for {words.out_of(recovery.covered, len(odds), 'feature')} "
-        f"({ref('recovery')}), and its "
-        f"ratings correlate with the true strengths at r = {words.correlation(recovery.strength_pearson)}."
+        f"({ref('recovery')}), and its ratings correlate with the true strengths at "
+        f"r = {words.correlation(recovery.strength_pearson)}."
     )
     rows = [
         estimates.chart_rows(odds, series="Fitted"),

@@ -9,8 +9,8 @@ from typing import Any
 
 import pandas as pd
 
-from stylevote.analyses.scorecard import CLOSE, DIFFERS, SAME, Scorecard
-from stylevote.report import words
+from stylevote.analyses.scorecard import CLOSE, CLOSE_WITHIN, DIFFERS, SAME, Scorecard
+from stylevote.report import estimates, words
 from stylevote.report.blocks import Block, Note, Table, Text
 from stylevote.report.chapters.result_names import described
 from stylevote.report.context import SECTION_SECONDS, Context
@@ -26,6 +26,16 @@ _SECTIONS = {
     "4.6": ("external",),
     "5": ("habits", "tier", "flips"),
 }
+_KINDS = {
+    "odds_pct": "Odds change, in percentage points",
+    "percent": "Percentage, in points",
+    "log_odds": "Depth difference δ",
+    "ranks": "Rank change",
+    "correlation": "Correlation",
+    "proportion": "Proportion",
+    "chi2": "χ² statistic",
+}
+_UNJUDGED = "no verdict"
 _LIBRARIES = ("stylevote", "numpy", "scipy", "pandas", "pyarrow", "scikit-learn", "statsmodels", "textstat")
 
 
@@ -53,14 +63,29 @@ def summary(context: Context, card: Scorecard) -> Iterator[Block]:
     counts, tested = table["verdict"].value_counts(), table["agrees"].dropna()
     yield Text(
         f"Of the paper's {len(table)} figures, **{counts.get(SAME, 0)} came back the same, {counts.get(CLOSE, 0)} are "
-        f"close and {counts.get(DIFFERS, 0)} differ**. This input cannot give the other "
-        f"{table['verdict'].isna().sum()}, which are quoted only. Of its {len(tested)} verdicts on significance, this "
-        f"run agrees with {tested.sum()}. {ref('scorecard-summary')} counts them by section."
+        f"close and {words.count(counts.get(DIFFERS, 0), 'differs', 'differ')}**. This input gives no verdict on "
+        f"{words.count(table['verdict'].isna().sum(), 'other')}. On what is significant, this run agrees with the "
+        f"paper in {words.out_of(tested.sum(), len(tested), 'case')}. {ref('scorecard-summary')} counts the verdicts "
+        "by section."
     )
-    by_section = pd.crosstab(table.index.map(_section), table["verdict"].fillna("quoted only").to_numpy())
-    by_section = by_section.reindex(columns=[SAME, CLOSE, DIFFERS, "quoted only"], fill_value=0)
+    if card.gaps:
+        yield Note("\n".join(f"- {words.message(gap)}" for gap in card.gaps), "Why some figures have no verdict")
+    by_section = pd.crosstab(table.index.map(_section), table["verdict"].fillna(_UNJUDGED).to_numpy())
+    by_section = by_section.reindex(columns=[SAME, CLOSE, DIFFERS, _UNJUDGED], fill_value=0)
     frame = by_section.rename(columns=words.capital).rename_axis(index="Section", columns=None).reset_index()
     yield Table("scorecard-summary", frame, "Published figures by verdict.")
+
+
+def margins(context: Context) -> Iterator[Block]:
+    yield Text(
+        "A figure is the *same* if it is equal as printed, with both ends of its interval if it has one. It is *close* "
+        f"within the margins of {ref('scorecard-margins')}, and otherwise it *differs*. Each end of an interval may be "
+        "off by 15% of the published width. A count must be the same unless it depends on a fit, when it may be off "
+        "by 2, or by 2%."
+    )
+    frame = pd.Series(CLOSE_WITHIN).map("{:g}".format).to_frame("Close within")
+    frame = estimates.labelled(frame, "Kind of figure", _KINDS.__getitem__)
+    yield Table("scorecard-margins", frame, "How far a figure may be from the published one, and still be close.")
 
 
 def figures(context: Context, card: Scorecard) -> Iterator[Block]:
@@ -80,7 +105,7 @@ def figures(context: Context, card: Scorecard) -> Iterator[Block]:
             f"{table['run'].notna().sum()} of them, but these need not match."
         )
     else:
-        frame["Verdict"] = table["verdict"].fillna("quoted only")
+        frame["Verdict"] = table["verdict"].fillna(_UNJUDGED)
         frame["Significance"] = table["agrees"].map({True: "agrees", False: "disagrees"})
         refits = table.dropna(subset="as_authors")
         if len(refits):

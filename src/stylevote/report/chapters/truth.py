@@ -66,7 +66,7 @@ def worlds(context: Context, result: Lookalikes) -> Iterator[Block]:
         estimates.labelled(frame, "Measure", str),
         f"The three tests on one simulated arena of {_size(LARGE)} in each world, and the mean distance between a "
         "model's rank and its true rank. The simulated voters act alike in every tier. The last column alone is "
-        f"real, and has no known truth. {words.CREDIT}",
+        f"real, and has no known truth: it quotes {words.AUTHORS}.",
         data=pd.concat([tests, tiers, errors.add_prefix("rank_error.")], axis=1).rename_axis("world").reset_index(),
     )
 

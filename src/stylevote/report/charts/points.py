@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _DIRECTIONS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 _DISTANCES = (6, 16, 30, 48)  # points
+_MAY_COVER = 1  # a label that would hide more of the points is left out
 
 
 @style.styled()
@@ -62,10 +63,11 @@ def _name_points(ax: Axes, frame: pd.DataFrame, pixels_per_point: float) -> None
         ]
         boxes = [Bbox([centre - half, centre + half]) for centre in centres]
         free = [box for box in boxes if ax.bbox.count_contains(box.corners()) == 4 and not box.count_overlaps(taken)]
-        if not free:
+        covered = [box.padded(3).count_contains(points) for box in free]
+        if not free or min(covered) > _MAY_COVER:
             text.remove()
             continue
-        box = min(free, key=lambda candidate: candidate.padded(3).count_contains(points))
+        box = free[np.argmin(covered)]
         taken.append(box)
         centre, start, end = ax.transData.inverted().transform([half + box.min, point, point.clip(box.min, box.max)])
         text.set_position(centre)

@@ -85,13 +85,16 @@ def _rows(rated: pd.DataFrame, first_view: str) -> pd.DataFrame:
     first = rated[rated["view"] == first_view].set_index("model")
     top = rated.groupby("view", sort=False).head(TOP)
     names = top["model"].map(one_line)
+    # A phone shows only the start of a label, so it should not be spent on "provider/".
+    short = names.str.replace(r"^[^/\s]+/(?=.)", "", regex=True)
+    labels = short if short.nunique() == names.nunique() else names
     climbs = top["model"].map(first["rank"]) - top["rank"]
     bounded = top[["low", "high"]].abs().lt(float("inf")).all(axis=1)
     return top[["view", "rating"]].assign(
         low=top["low"].where(bounded),
         high=top["high"].where(bounded),
         start=top["model"].map(first["rating"]),
-        label=[f"{rank:.0f}. {name}" for rank, name in zip(top["rank"], names, strict=True)],
+        label=[f"{rank:.0f}. {name}" for rank, name in zip(top["rank"], labels, strict=True)],
         move=[f"▲ {climb:.0f}" if climb > 0 else f"▼ {-climb:.0f}" if climb < 0 else "" for climb in climbs],
         Model=names,
         Rank=top["rank"].map("{:.0f}".format),
