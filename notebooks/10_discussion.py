@@ -90,7 +90,7 @@ page.recall(chapter.paper)
 # 2. **Be open about the price of adjusting.** A thorough answer is a long one, so holding length equal can cost a model
 #    the credit for being thorough. Readers of a leaderboard should be told.
 # 3. **Randomise.** Let a coin decide whether an answer keeps its markup. We [plan such a trial](15_experiment.ipynb).
-# 4. **Expect developers to respond.** If they train for the leaderboard, whatever style it rewards will spread.
+# 4. **Expect developers to respond.** If they train for the leaderboard, whatever style it rewards may spread.
 #
 # ## The signalling hypothesis
 #
@@ -113,8 +113,8 @@ page.recall(chapter.paper)
 # ## Data and ethics
 #
 # Compar:IA publishes its conversations under the Licence Ouverte 2.0 and CC BY 4.0, behind terms that each user must
-# accept. The authors publish their code and tables, which hold no text, under the Licence Ouverte 2.0. We owe the
-# votes to Compar:IA's visitors.
+# accept. The authors publish their code and tables, which hold no text, under the Licence Ouverte 2.0. The paper's
+# votes are the work of Compar:IA's visitors.
 #
 # Prompts can hold personal details. So stylevote measures the text and discards it: no prompt, answer or voter's
 # identifier reaches its tables, its cache or this book. A model's fall under adjustment is no evidence that its

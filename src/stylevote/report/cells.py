@@ -30,8 +30,9 @@ def _column(header: str, values: pd.Series, write: Format | None) -> list[str]:
     texts = [MISSING if absent else write(value) for value, absent in zip(values, values.isna(), strict=True)]
     keys = [_sort_key(value, text) for value, text in zip(values, texts, strict=True)]
     filled = [key for key, text in zip(keys, texts, strict=True) if text not in (MISSING, "")]
-    # Most, not all: a column of estimates may say "not run" here and there.
-    numeric = 2 * sum(key is not None for key in filled) > len(filled)
+    # Most, not all: a column of estimates may say "not run" here and there. But only prose can wrap a checksum.
+    has_prose = any(key is None and len(text) > _WRAPS_FROM for key, text in zip(keys, texts, strict=True))
+    numeric = 2 * sum(key is not None for key in filled) > len(filled) and not has_prose
     kind = "number" if numeric else "prose" if max(map(len, texts), default=0) > _WRAPS_FROM else "word"
     shared = f'class="{kind}"' if numeric else f'class="{kind}" style="text-align:left"'
     cells = [f'<th scope="col" {shared}>{literal_html(header)}</th>']

@@ -140,4 +140,6 @@ def moves_table(name: str, shift: Shift, caption: str, **more: pd.Series) -> Tab
         "Ranks gained": table["rank_change"],
     }
     frame = labelled(pd.DataFrame(shown).assign(**more), "Model", str)
+    if "Paper" in more:
+        caption += " The last column has the ranks gained in the paper, where it prints them."
     return Table(name, frame, caption, formats={"Ranks gained": words.signed}, data=table.reset_index())

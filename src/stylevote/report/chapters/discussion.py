@@ -29,7 +29,10 @@ def paper(context: Context) -> Iterator[Block]:
 
 
 def habits(context: Context, result: Habits) -> Iterator[Block]:
-    pearson, models = result.pearson.map(words.correlation), result.models.sort_values("habit", ascending=False)
+    pearson, models = (
+        result.pearson.map(words.correlation),
+        result.models.sort_values("change", key=abs, ascending=False),
+    )
     yield Text(
         f"In this run, a model's habit correlates with its raw rating at r = {pearson['raw']}"
         f"{context.in_paper('habits.pearson.raw')}, or {words.correlation(result.spearman['raw'])} in ranks"

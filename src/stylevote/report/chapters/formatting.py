@@ -137,8 +137,8 @@ def pairs(context: Context, result: Products) -> Iterator[Block]:
     yield Text(
         f"In this run, {words.count(len(odds), 'product')} can be estimated ({ref('formatting-products')}). After "
         f"correction, {words.listing(found)} {'are' if len(found) > 1 else 'is'} significant. "
-        f"Adding {'them all' if len(odds) > 1 else 'it'} {helps} the fit ({words.p_value(result.p)}), with a {test} "
-        f"statistic of {words.number(result.statistic, 1)}"
+        f"Adding {'every product' if len(odds) > 1 else 'it'} {helps} the fit ({words.p_value(result.p)}), "
+        f"with a {test} statistic of {words.number(result.statistic, 1)}"
         f"{context.in_paper(f'products.{result.test}_statistic')}."
     )
     columns = {"Odds change": estimates.cells(odds), "Significant": odds["significant"]}
