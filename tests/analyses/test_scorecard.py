@@ -71,7 +71,7 @@ def test_the_page_shows_each_verdict_and_the_refit(monkeypatch):
     assert rows["as_authors"].notna().tolist() == [False, False, True]
 
     context = Context(VERIFIED, "paper", Parameters(), 3000, None)
-    assert "1 came back the same, 1 are close and 1 differ" in next(chapter.summary(context, card)).markdown
+    assert "1 came back the same, 1 is close and 1 differs" in next(chapter.summary(context, card)).markdown
     *_, table = chapter.figures(context, card)
     assert len(table.frame) == len(published())
     assert table.frame.iloc[0]["Verdict"] == "differs" and pd.notna(table.frame.iloc[0]["Authors' optimiser"])

@@ -50,9 +50,14 @@ class Leaderboard:
         return self.rated[[name, f"{name}_low", f"{name}_high"]].set_axis(["value", "low", "high"], axis=1)
 
     @property
+    def moves(self) -> pd.DataFrame:
+        figures = self.figures("move")
+        return figures.assign(significant=excludes_zero(figures))
+
+    @property
     def large_moves(self) -> pd.DataFrame:
         """Models that move ten ranks or more; `clear` where the interval of the move in rating excludes zero."""
-        rated = self.rated.assign(clear=excludes_zero(self.figures("move")))
+        rated = self.rated.assign(clear=self.moves["significant"])
         return rated[rated["rank_change"].abs().fillna(0) >= LARGE_MOVE]
 
     def results(self) -> Iterator[Result]:

@@ -1,6 +1,7 @@
 """The sentences, table columns and chart rows that every chapter makes from an estimate."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 
 import pandas as pd
 
@@ -48,16 +49,15 @@ def verdicts(odds: pd.DataFrame) -> str:
 def cautions(estimate: Estimate) -> Iterator[Block]:
     """What a reader must know before trusting a fit, if anything."""
     points = [
-        f"The term for {words.terms([name])} is left out, because {reason}."
+        f"The term for {_term(name)} is left out, because {reason}."
         for name, reason in estimate.left_out.items()
-        if name in estimate.spreads and "_x_" not in name
-    ]
-    points += [
-        f"With only {count} {unit}, the intervals hold for these {unit} only."
-        for unit, count in estimate.clusters.too_few.items()
+        if "_x_" not in name
     ]
     if estimate.counts_ties:
-        points.append("Ties count as half a win, which pulls the estimates towards zero. The paper drops them.")
+        points.append(
+            "Ties count as half a win, which pulls the estimates towards zero. The paper drops them, so its odds are "
+            "not comparable with these."
+        )
     family = estimate.coefficients.get("p_adjusted", pd.Series()).count()
     # No p-value is below 2 / (B + 1), and the correction multiplies the smallest by the size of the family.
     if estimate.resamples < (needed := 40 * family - 1):
@@ -65,11 +65,41 @@ def cautions(estimate: Estimate) -> Iterator[Block]:
             f"With only {estimate.resamples} resamples, even a strong association can fail the correction for "
             f"{words.count(family, 'test')}. Set `n_bootstrap` to {needed + 1} or more."
         )
+    yield from _boxed("Reading this fit", [*points, *_doubts(estimate)])
+
+
+def cautions_within(parts: Mapping[str, Estimate]) -> Iterator[Block]:
+    """The doubts about the fits of several parts of the data. Each is given once, with the parts that it concerns."""
+    concerned = defaultdict(list)
+    for name, estimate in parts.items():
+        for doubt in _doubts(estimate):
+            concerned[doubt].append(name)
+    points = [
+        doubt if len(names) == len(parts) else f"{doubt} This concerns {words.names(names)}."
+        for doubt, names in concerned.items()
+    ]
+    yield from _boxed("Reading these fits", points)
+
+
+def _doubts(estimate: Estimate) -> Iterator[str]:
+    for unit in map(escape, estimate.clusters.too_few):
+        yield f"The {unit} are too few to stand for others, so the intervals hold for these {unit} only."
+    if estimate.sparse:
+        yield "There are so few battles for each model that the estimates are likely to be too large."
     support = estimate.coefficients.get("support", pd.Series(dtype=float))
-    if thin := [name for name in support.index[support < THIN_SUPPORT] if name in estimate.spreads]:
-        points.append(f"For {words.terms(thin)}, the interval rests on fewer than 90% of the resamples.")
+    if len(thin := support.index[support < THIN_SUPPORT]):
+        yield f"For {words.listing(map(_term, thin))}, the interval rests on fewer than 90% of the resamples."
+
+
+def _term(name: str) -> str:
+    """Markdown for a feature, or for its slope in the model of depth."""
+    feature, slope, _ = name.partition(":")
+    return words.terms([feature]) + " after several turns" * bool(slope)
+
+
+def _boxed(title: str, points: list[str]) -> Iterator[Block]:
     if points:
-        yield Note("\n".join(f"- {point}" for point in points), "Reading this fit")
+        yield Note("\n".join(f"- {point}" for point in points), title)
 
 
 def cells(frame: pd.DataFrame, write: Callable[[float], str] = words.odds) -> pd.Series:

@@ -104,7 +104,7 @@ def _specifications(arena: Arena) -> Iterator[tuple[Recipe | None, Specification
     known = arena.available(sorted(JOINT, key="length".__eq__))  # the last is the example that an error gives
     wanted = ((*markup, *length, *language) for language, length, markup in product(_LANGUAGE, _LENGTH, _MARKUP))
     sets = dict.fromkeys(tuple(name for name in features if name in known) for features in wanted)
-    ties = (False, True) if (arena.everything.score == 0.5).any() else (False,)
+    ties = (arena.rules.ties, not arena.rules.ties) if (arena.everything.score == 0.5).any() else (False,)
     for features, (contrast, cap), counted in product(filter(None, sets), _CONTRASTS, ties):
         yield None, Specification(replace(arena.rules, ties=counted), features, cap, contrast)
     for recipe in RECIPES:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from stylevote.analyses.controls import MIN_SHARE
 from stylevote.analyses.joint import Joint
-from stylevote.analyses.leaderboard import MIN_SHARE
 from stylevote.features import FORMATTING
 from stylevote.published import published_under
 from stylevote.report import charts, estimates, words

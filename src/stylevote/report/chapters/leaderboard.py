@@ -15,10 +15,6 @@ _VIEWS = {"formatting": "Formatting only", "joint": "Every feature"}
 _MOVES_SHOWN = 16
 
 
-def _figures(board: Leaderboard, name: str) -> pd.DataFrame:
-    return board.rated[[name, f"{name}_low", f"{name}_high"]].set_axis(["value", "low", "high"], axis=1)
-
-
 def _rank_set(board: Leaderboard, fit: str) -> pd.Series:
     rank, best, worst = (board.rated[f"rank_{fit}{end}"].astype(str) for end in ("", "_best", "_worst"))
     return rank + " [" + best + "–\N{WORD JOINER}" + worst + "]"
@@ -52,7 +48,7 @@ def figure(context: Context, rankings: Rankings) -> Ranking:
     views = [("Raw", board, "raw"), *([("Adjusted", board, "adjusted")] if board.controls else [])]
     views += [(_VIEWS[name], other, "adjusted") for name, other in rankings.others.items()]
     frame = pd.concat(
-        _figures(shown, f"rating_{fit}").assign(view=title, rank=shown.rated[f"rank_{fit}"].astype(int))
+        shown.figures(f"rating_{fit}").assign(view=title, rank=shown.rated[f"rank_{fit}"].astype(int))
         for title, shown, fit in views
     )
     caption = (
@@ -77,7 +73,7 @@ def standings(context: Context, board: Leaderboard) -> Iterator[Block]:
     columns = {}
     for name in dict.fromkeys((fit, "raw")):
         columns[f"{name.title()} rank"] = _rank_set(board, name)
-        columns[f"{name.title()} rating"] = estimates.cells(_figures(board, f"rating_{name}"), words.number)
+        columns[f"{name.title()} rating"] = estimates.cells(board.figures(f"rating_{name}"), words.number)
     columns["Battles"] = board.table.set_index("model")["battles"]
     if (board.table["note"] != "").any():
         columns["Note"] = board.table.set_index("model")["note"]
@@ -95,8 +91,7 @@ def moves(context: Context, board: Leaderboard) -> Iterator[Block]:
     if not board.controls:
         yield Text("*Not computed in this run.* No feature could be held equal, so no model moves.")
         return
-    figures, large = _figures(board, "move"), board.large_moves
-    clear = (figures["low"] > 0) | (figures["high"] < 0)
+    figures, large = board.moves, board.large_moves
     sentence = estimates.large_moves("In this run", len(large), len(figures))
     if len(large):
         certain = words.of_them(large["clear"].sum(), len(large))
@@ -107,7 +102,7 @@ def moves(context: Context, board: Leaderboard) -> Iterator[Block]:
         "changes in this run."
     )
     order = figures["value"].abs().sort_values(ascending=False).index
-    largest = figures.assign(significant=clear).loc[order[:_MOVES_SHOWN]].sort_values("value", ascending=False)
+    largest = figures.loc[order[:_MOVES_SHOWN]].sort_values("value", ascending=False)
     yield Figure(
         "largest-moves",
         charts.intervals(estimates.chart_rows(largest, str), "Adjusted minus raw rating, points"),

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from stylevote.analyses.controls import MIN_SHARE
 from stylevote.analyses.joint import Joint
-from stylevote.analyses.leaderboard import MIN_SHARE, Leaderboard, Rankings
+from stylevote.analyses.leaderboard import Leaderboard, Rankings
 from stylevote.analyses.recovery import Recovery
 from stylevote.published import published_under
 from stylevote.report import charts, estimates, words

@@ -86,6 +86,7 @@ def random_pairs(context: Context, check: Check, formatting: Formatting | None, 
         f"{words.odds(before.at[furthest, 'value'])} to {words.odds(after.at[furthest, 'value'])}."
     )
     yield _check_table(context, check, before, after, ("All battles", "Random pairs"))
+    yield from estimates.cautions_within({_MODELS[model]: found for model, found in check.estimates.items()})
 
 
 def weekly(context: Context, check: Check, formatting: Formatting | None, joint: Joint | None) -> Iterator[Block]:
@@ -102,6 +103,7 @@ def weekly(context: Context, check: Check, formatting: Formatting | None, joint:
         )
     )
     yield _check_table(context, check, before, after, ("Main interval", "Weeks resampled"))
+    yield from estimates.cautions_within({_MODELS[model]: found for model, found in check.estimates.items()})
 
 
 def lengths(context: Context, result: Lengths) -> Iterator[Block]:

@@ -62,8 +62,9 @@ def summary(context: Context, card: Scorecard) -> Iterator[Block]:
         return
     counts, tested = table["verdict"].value_counts(), table["agrees"].dropna()
     yield Text(
-        f"Of the paper's {len(table)} figures, **{counts.get(SAME, 0)} came back the same, {counts.get(CLOSE, 0)} are "
-        f"close and {words.count(counts.get(DIFFERS, 0), 'differs', 'differ')}**. This input gives no verdict on "
+        f"Of the paper's {len(table)} figures, **{counts.get(SAME, 0)} came back the same, "
+        f"{words.count(counts.get(CLOSE, 0), 'is close', 'are close')} and "
+        f"{words.count(counts.get(DIFFERS, 0), 'differs', 'differ')}**. This input gives no verdict on "
         f"{words.count(table['verdict'].isna().sum(), 'other')}. On what is significant, this run agrees with the "
         f"paper in {words.out_of(tested.sum(), len(tested), 'case')}. {ref('scorecard-summary')} counts the verdicts "
         "by section."

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from stylevote.analyses.leaderboard import MIN_SHARE
+from stylevote.analyses.controls import MIN_SHARE
 from stylevote.analyses.stress.interactions import Interactions, Pairs
 from stylevote.analyses.stress.scale import DepthScales
 from stylevote.analyses.stress.vocabulary import LOG_LENGTH, Vocabulary

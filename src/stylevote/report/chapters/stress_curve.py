@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from stylevote.analyses.leaderboard import MIN_SHARE
+from stylevote.analyses.controls import MIN_SHARE
 from stylevote.analyses.stress.curve import SHOWN, Curve
 from stylevote.report import charts, estimates, words
 from stylevote.report.blocks import Block, Figure, Table, Text

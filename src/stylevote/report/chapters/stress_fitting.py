@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from stylevote.analyses.controls import MIN_SHARE
 from stylevote.analyses.convergence import Convergence
 from stylevote.analyses.estimate import Estimate
-from stylevote.analyses.leaderboard import MIN_SHARE
 from stylevote.analyses.stress.methods import SMALL_DEMO, Comparison, Methods
 from stylevote.features import FORMATTING
 from stylevote.report import estimates, words

@@ -101,7 +101,8 @@ def within(context: Context, strata: Strata, write: Callable[[str], str]) -> Ite
 
 def _table(context: Context, strata: Strata, write: Callable[[str], str]) -> Iterator[Block]:
     """Every feature in every stratum, and the strata that have no fit."""
-    found, first = strata.estimates, next(iter(strata.estimates.values()))
+    found = strata.estimates
+    source = words.listing(dict.fromkeys(map(estimates.interval_source, found.values())), "or")
     frame = pd.DataFrame({name: estimates.starred(estimate.odds) for name, estimate in found.items()}).T
     frame = frame[[name for name in FORMATTING if name in frame]].rename(columns=words.label)
     frame.insert(0, "Battles", [estimate.battles for estimate in found.values()])
@@ -113,10 +114,11 @@ def _table(context: Context, strata: Strata, write: Callable[[str], str]) -> Ite
         f"{strata.prefix}-odds",
         estimates.labelled(frame, words.capital(strata.prefix), write),
         f"Odds changes per standard deviation within each {strata.prefix}; {unit}. A star marks those whose interval "
-        f"excludes zero ({estimates.interval_source(first)}, not corrected for the number of tests)."
+        f"excludes zero ({source}, not corrected for the number of tests)."
         + (" A dash is a feature with no estimate there." if frame.iloc[:, 1:6].isna().any(axis=None) else ""),
         data=pd.concat({name: e.odds for name, e in found.items()}, names=[strata.prefix, "feature"]).reset_index(),
     )
+    yield from estimates.cautions_within({write(name): estimate for name, estimate in found.items()})
     if strata.failed:
         yield Text(f"There is too little to fit in {words.names(map(write, strata.failed))}.")
 
