@@ -34,6 +34,7 @@ def build_book(parameters: Parameters, out: Path | None = None, only: Sequence[s
 
     folder.refuse_unsafe()
     battles = _load_inputs(to_run)
+    sources.release_memory()
     say(f"Using the book's sources in {manuscript}.")
     with folder.drafting() as draft:
         keys = _page_keys(jobs, to_run, folder)

@@ -59,15 +59,15 @@ def find_caps(values: np.ndarray, *, cap: bool, centre: bool) -> tuple[float, fl
     """The 1st and 99th percentiles or, with the sides alike, the 98th of the sizes that are not zero."""
     if not cap or not values.any():
         return -np.inf, np.inf
+    ordered = np.sort(values if centre else np.abs(values))
     if centre:
-        return _quantile(values, 0.01), _quantile(values, 0.99)
-    sizes = np.sort(np.abs(values))
-    limit = _quantile(sizes[np.searchsorted(sizes, 0, side="right") :], 0.98)
+        return _quantile(ordered, 0.01), _quantile(ordered, 0.99)
+    limit = _quantile(ordered[np.searchsorted(ordered, 0, side="right") :], 0.98)
     return -limit, limit
 
 
-def _quantile(values: np.ndarray, share: float) -> float:
-    """Linear interpolation, as `np.quantile`, from one partition: several times quicker on counts."""
-    below, fraction = divmod(share * (len(values) - 1), 1)
-    upper = np.partition(values, int(below))[int(below) :]
-    return float(upper[0] + fraction * (upper[1:].min() - upper[0]) if fraction else upper[0])
+def _quantile(ordered: np.ndarray, share: float) -> float:
+    """Linear interpolation. One vectorised sort is several times quicker than the partitions of `np.quantile`."""
+    below, fraction = divmod(share * (len(ordered) - 1), 1)
+    low, high = ordered[int(below)], ordered[int(below) + (fraction > 0)]
+    return float(low + fraction * (high - low))

@@ -15,7 +15,17 @@ from stylevote.sources.origin import Origin, format_of, source_name
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["fingerprint", "input_paths", "load", "load_benchmarks", "load_with", "prepare", "simulate", "source_name"]
+__all__ = [
+    "fingerprint",
+    "input_paths",
+    "load",
+    "load_benchmarks",
+    "load_with",
+    "prepare",
+    "release_memory",
+    "simulate",
+    "source_name",
+]
 
 
 def load(source: Any = "demo", method: Method | None = None, **reading: Any) -> "pd.DataFrame":
@@ -39,7 +49,16 @@ def load_with(parameters: Parameters) -> "pd.DataFrame":
     origin = Origin.of(parameters.source)
     from stylevote.sources.loading import from_origin
 
-    return from_origin(origin, lambda: _key(origin, parameters), parameters)
+    battles = from_origin(origin, lambda: _key(origin, parameters), parameters)
+    release_memory()
+    return battles
+
+
+def release_memory() -> None:
+    """Arrow keeps what it has freed, which after reading a large table is as much again."""
+    import pyarrow
+
+    pyarrow.default_memory_pool().release_unused()
 
 
 def fingerprint(parameters: Parameters) -> str:
