@@ -81,7 +81,7 @@ class Arena:
 
     @cached_property
     def _decisive(self) -> Sample:
-        return self.everything.keep(self.everything.score != 0.5)
+        return self.everything.decisive
 
     def share_known(self, features: Sequence[str]) -> float:
         """The part of all battles that have these features on both sides."""

@@ -81,7 +81,7 @@ class Flips:
 def flips(arena: Arena) -> Flips:
     """Decisive battles whose two models change order under formatting control."""
     fit = formatting_fit(arena)
-    sample = fit.sample.keep(fit.sample.score != 0.5)
+    sample = fit.sample.decisive
     raw, controlled = (np.sign(r[sample.a] - r[sample.b]) for r in (refit(fit).ranks.to_numpy(), fit.ranks.to_numpy()))
     flipped = sample.keep(raw != controlled)
     if not len(flipped):

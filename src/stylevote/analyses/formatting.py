@@ -84,7 +84,7 @@ def position(arena: Arena) -> Position:
 
     found = attempt(formatting_fit, arena)
     fit = found if isinstance(found, Fit) else raw_fit(arena)
-    sample, clusters = fit.sample.keep(fit.sample.score != 0.5), arena.clusters(fit)
+    sample, clusters = fit.sample.decisive, arena.clusters(fit)
     if len(np.unique(sample.score)) < 2:
         raise NotEstimable("One side never wins here, so the sides in the data are not those of the screen.")
     if _side_goes_with_model(sample):

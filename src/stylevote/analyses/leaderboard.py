@@ -11,10 +11,9 @@ from stylevote.analyses.controls import MIN_SHARE, adjusted_fit
 from stylevote.analyses.estimate import LARGE_MOVE, Estimate
 from stylevote.analyses.results import Result, each
 from stylevote.features import FORMATTING, JOINT
-from stylevote.model import Fit
 from stylevote.model.clusters import Clusters
 from stylevote.model.moves import split_moves
-from stylevote.model.sandwich import excludes_zero
+from stylevote.model.sandwich import Sandwich, excludes_zero
 from stylevote.model.specification import PROVISIONAL_BELOW
 from stylevote.parameters import Recipe
 
@@ -78,14 +77,15 @@ def leaderboard(arena: Arena, controls: Sequence[str] | None = None, recipe: Rec
     """Both fits use the same battles. Intervals are sandwich intervals, clustered by the method's rule."""
     adjusted, notes = adjusted_fit(arena, controls, recipe)
     raw, clusters = refit(adjusted), arena.clusters(adjusted)
-    figures = _ratings(raw, "raw", clusters.column, arena.parameters.seed)
+    sandwich, seed = adjusted.sandwich(clusters.column), arena.parameters.seed
+    figures = _ratings(raw.sandwich(clusters.column), "raw", seed)
     if len(adjusted.coefficients):
-        figures = figures.join(_ratings(adjusted, "adjusted", clusters.column, arena.parameters.seed))
-        moves = adjusted.sandwich(clusters.column).moves_from(raw)
+        figures = figures.join(_ratings(sandwich, "adjusted", seed))
+        moves = sandwich.moves_from(raw)
         figures = figures.assign(move=moves["value"], move_low=moves["low"], move_high=moves["high"])
         figures["rank_change"] = figures["rank_raw"] - figures["rank_adjusted"]
     estimate = Estimate.of(adjusted, arena.share(adjusted), clusters, None)
-    table, cautions = _table(arena, adjusted, figures, clusters), (*_cautions(estimate, recipe), *notes)
+    table, cautions = _table(arena, sandwich, figures, clusters), (*_cautions(estimate, recipe), *notes)
     return Leaderboard(table, estimate, split_moves(raw, adjusted), adjusted.sample.dropped, cautions, recipe)
 
 
@@ -111,22 +111,21 @@ def rankings(arena: Arena, controls: Sequence[str] | None = None, recipe: Recipe
     return Rankings(board, others)
 
 
-def _ratings(fit: Fit, name: str, cluster: str | None, seed: int) -> pd.DataFrame:
-    sandwich = fit.sandwich(cluster)
-    parts = [sandwich.ratings[["value", "low", "high"]], fit.ranks, sandwich.rank_sets(seed)]
+def _ratings(sandwich: Sandwich, name: str, seed: int) -> pd.DataFrame:
+    parts = [sandwich.ratings[["value", "low", "high"]], sandwich.fit.ranks, sandwich.rank_sets(seed)]
     return pd.concat(parts, axis=1).set_axis([column.format(name) for column in _RATING], axis=1)
 
 
-def _table(arena: Arena, fit: Fit, figures: pd.DataFrame, clusters: Clusters) -> pd.DataFrame:
+def _table(arena: Arena, sandwich: Sandwich, figures: pd.DataFrame, clusters: Clusters) -> pd.DataFrame:
     """A model that was set aside keeps its row, with all its battles and the reason."""
-    models = arena.everything.models
+    fit, models = sandwich.fit, arena.everything.models
     table = figures.reindex(index=models, columns=_FIGURES)
     table = table.astype({name: "Int64" for name in _FIGURES if name.startswith("rank")})
     table.insert(0, "battles", fit.sample.battles.reindex(models).fillna(arena.everything.battles).astype(int))
     table["provisional"] = table["rating_raw"].notna() & (table["battles"] < PROVISIONAL_BELOW)
     table["note"] = np.where(table["provisional"], f"provisional: fewer than {PROVISIONAL_BELOW} battles", "")
     if clusters.column:
-        few = fit.sandwich(clusters.column).groups_by_model.reindex(models) < _FEW_GROUPS
+        few = sandwich.groups_by_model.reindex(models) < _FEW_GROUPS
         table.loc[few & ~table["provisional"], "note"] = f"its interval holds for its own few {clusters.unit} only"
     table.loc[list(fit.set_aside), "note"] = [f"set aside: {reason}" for reason in fit.set_aside.values()]
     return table.sort_values(["rank_adjusted", "rank_raw"], kind="stable").reset_index()

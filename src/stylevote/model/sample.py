@@ -104,6 +104,10 @@ class Sample:
         dropped = self.dropped | {reason: self.dropped.get(reason, 0) + len(self) - len(at)} if reason else self.dropped
         return replace(self, rows=self.rows[at], a=self.a[at], b=self.b[at], score=self.score[at], dropped=dropped)
 
+    @property
+    def decisive(self) -> "Sample":
+        return self.keep(self.score != 0.5)
+
     def complete(self, features: Sequence[str], rules: Rules) -> "Sample":
         """The battles that count under the rules and have every feature on both sides."""
         sample = self if rules.ties else self.keep(self.score != 0.5, "tie")

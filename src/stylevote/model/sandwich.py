@@ -121,8 +121,7 @@ class Sandwich:
     @cached_property
     def _has_few_battles(self) -> np.ndarray:
         sample = self.fit.sample
-        decisive = sample.keep(sample.score != 0.5).battles
-        return ((sample.battles < PROVISIONAL_BELOW) | (decisive < _MIN_DECISIVE)).to_numpy()
+        return ((sample.battles < PROVISIONAL_BELOW) | (sample.decisive.battles < _MIN_DECISIVE)).to_numpy()
 
     @cached_property
     def _rating_covariance(self) -> np.ndarray:
