@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
@@ -29,22 +30,37 @@ def _as_mapping(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     if value.lstrip().startswith("{"):
-        try:
-            return yaml.load(value, yaml.BaseLoader)  # every scalar stays text
-        except yaml.YAMLError:
-            return value
+        return _from_braces(value)
     pairs = [pair.rpartition("=") for pair in value.split(",")]
     return {key.strip(): item.strip() for key, _, item in pairs} if all(sign for _, sign, _ in pairs) else value
+
+
+def _as_patterns(value: Any) -> Any:
+    """Accept `name=pattern,other=pattern`, and JSON. A pattern can hold `=`, and a comma that no `name=` follows."""
+    if not isinstance(value, str):
+        return value
+    if value.lstrip().startswith("{"):
+        return _from_braces(value)
+    pairs = [pair.partition("=") for pair in re.split(r",(?=\s*[^\W\d]\w*=)", value)]
+    return {name.strip(): pattern for name, _, pattern in pairs} if all(sign for _, sign, _ in pairs) else value
+
+
+def _from_braces(text: str) -> Any:
+    try:
+        return yaml.load(text, yaml.BaseLoader)  # every scalar stays text
+    except yaml.YAMLError:
+        return text
 
 
 Text = Annotated[str, BeforeValidator(_as_text)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_names)]
 Renames = Annotated[dict[str, str], BeforeValidator(_as_mapping)]
+Patterns = Annotated[dict[str, str], BeforeValidator(_as_patterns)]
 Recipe = Literal["lmarena", "comparia", "arena_hard", "alpaca_eval"]
 
 
-class Parameters(BaseModel):
-    """Settings of a run. `None` leaves the choice to the source, the method or the analysis."""
+class Reading(BaseModel):
+    """The parameters that shape the battle table. Every notebook accepts them without declaring them."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
@@ -72,8 +88,16 @@ class Parameters(BaseModel):
         default=None, description="Your headers and what they hold, as `vote=winner,left=model_a`."
     )
     labels: Renames | None = Field(default=None, description="Your words for a vote, as `gauche=model_a,nul=tie`.")
+    measures: Patterns | None = Field(
+        default=None, description="Patterns to count in each answer, as `apology=(?i)sorry,question=[?]`."
+    )
     repository: str | None = Field(default=None, description="Another Hugging Face repository for `comparia`.")
     revision: str | None = Field(default=None, description="Another revision for `comparia`.")
+
+
+class Parameters(Reading):
+    """Settings of a run. `None` leaves the choice to the source, the method or the notebook."""
+
 
     min_battles: int | None = Field(
         default=None,
@@ -139,17 +163,5 @@ class Parameters(BaseModel):
 
 
 # The parameters that shape the battle table, and those that every fit reads.
-READING = (
-    "source",
-    "method",
-    "seed",
-    "demo_battles",
-    "keep_language",
-    "text_language",
-    "mattr_window",
-    "columns",
-    "labels",
-    "repository",
-    "revision",
-)
+READING = tuple(Reading.model_fields)
 FITTING = ("min_battles", "cap", "cluster", "n_bootstrap")
