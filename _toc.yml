@@ -27,6 +27,7 @@ parts:
       - file: book/manual/sources
       - file: book/manual/commands
       - file: book/manual/parameters
+      - file: book/manual/tutorial
       - file: book/manual/api
       - file: book/manual/methods
       - file: book/manual/measures

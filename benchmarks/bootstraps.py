@@ -1,27 +1,37 @@
-"""Each bootstrap of the paper, as the book's own analysis runs it, beside the authors' way."""
+"""Each bootstrap of the paper, as the book's own notebook asks for it, beside the authors' way."""
 
-from dataclasses import dataclass, field
+import sys
+from contextlib import redirect_stdout
 from functools import cache
 from typing import NamedTuple
+from unittest.mock import patch
 
 from dense import Baseline, refit_densely
 from report import Check, race, within
 from timing import timed
+from workload import ROOT
 
-from stylevote.analyses import depth, formatting, joint, robustness, strata
-from stylevote.analyses.arena import Arena
-from stylevote.model import Fit, fit_sample
-from stylevote.parameters import Parameters
+from stylevote.errors import NotEstimable
+from stylevote.model import Fit, inference
 
-# Row -> what it is, its analyses and its target.
+sys.path.append(str(ROOT / "tests"))
+from notebook_runner import run_notebook  # noqa: E402
+
+# Row -> what it is, its target, its notebook, and the headings there under which it is fitted.
 FAMILIES = {
-    "joint": ("The joint model", [joint.joint], 600),
-    "uncapped": ("Formatting, uncapped, and the raw ratings", [formatting.formatting], 150),
-    "products": ("Products of features", [formatting.products], 150),
-    "depth": ("Depth", [depth.depth, depth.joint_depth], 150),
-    "topics": ("Depth with slopes by topic", [depth.depth_with_topics], 150),
-    "strata": ("Within each topic and task", [strata.topics, strata.tasks], 150),
-    "weekly": ("Whole weeks", [robustness.weekly], 150),
+    "joint": ("The joint model", 600, "05_language", "All features"),
+    "uncapped": ("Formatting, uncapped, and the raw ratings", 150, "04_formatting", "Which features", "Who moves"),
+    "products": ("Products of features", 150, "04_formatting", "Which features", "in pairs"),
+    "depth": ("Depth", 150, "06_depth", "One turn", "With length"),
+    "topics": ("Depth with slopes by topic", 150, "07_topics", "just topic"),
+    "strata": ("Within each topic and task", 150, "07_topics", "each topic", "each task"),
+    "weekly": ("Whole weeks", 150, "08_robustness", "main models", "Whole weeks"),
+}
+# Where a row's cells also repeat another row's bootstrap, how to tell its own.
+_OWN = {
+    "products": lambda one: one.fit.specification.products,
+    "topics": lambda one: "topic" in one.fit.specification.slopes_by,
+    "weekly": lambda one: one.by == "week",
 }
 _MORE_REFITS_FOR_JOINT = 3
 
@@ -33,18 +43,7 @@ class Bootstrap(NamedTuple):
 
     def run(self, seed):
         """The resamples start from the full sample's optimum, so finding that is part of the work."""
-        return fit_sample(self.fit.sample, self.fit.specification).bootstrap(self.resamples, seed, self.by)
-
-
-@dataclass(frozen=True, eq=False)
-class Watched(Arena):
-    """An arena that caches nothing, and notes each bootstrap that an analysis asks of it."""
-
-    asked: list[Bootstrap] = field(default_factory=list)
-
-    def draws(self, fit, resamples, clusters):
-        self.asked.append(Bootstrap(fit, self.resamples(resamples), clusters.column))
-        return super().draws(fit, resamples, clusters)
+        return Fit.solve(self.fit.sample, self.fit.specification).bootstrap(self.resamples, seed, self.by)
 
 
 class Timed(NamedTuple):
@@ -55,7 +54,7 @@ class Timed(NamedTuple):
 
 class Family(NamedTuple):
     bootstraps: list[Timed]
-    results: list  # the figures that its analyses report
+    results: dict  # the figures that its cells record, by id
 
     @property
     def resamples(self):
@@ -70,16 +69,19 @@ class Family(NamedTuple):
         return sum(one.resamples * one.baseline.seconds for one in self.bootstraps)
 
 
-def watch(workload, analyses):
-    """The bootstraps that the analyses run, and their figures."""
-    arena = Watched(workload.table, Parameters(**workload.reading, **workload.resampling))
-    results = [result for analysis in analyses for result in analysis(arena).results()]
-    return arena.asked, results
+def watch(workload, name):
+    """The distinct bootstraps that a row's cells ask for, and the figures that they record."""
+    with patch.object(inference, "bootstrap", wraps=inference.bootstrap) as spy, redirect_stdout(sys.stderr):
+        page = run_notebook(*FAMILIES[name][2:], source=str(workload.file), **workload.reading, **workload.resampling)
+    asked = dict.fromkeys(Bootstrap(fit, resamples, by) for (fit, resamples, _, by), _ in spy.call_args_list)
+    if not (own := list(filter(_OWN.get(name), asked))):
+        raise NotEstimable(f"these votes do not support the row {name}")
+    return own, page.rows
 
 
 @cache
 def measured(workload, name):
-    asked, results = watch(workload, FAMILIES[name][1])
+    asked, results = watch(workload, name)
     refits = workload.refits * (_MORE_REFITS_FOR_JOINT if name == "joint" else 1)
     return Family([_time(bootstrap, workload.seed, refits) for bootstrap in asked], results)
 
@@ -90,7 +92,7 @@ def _time(bootstrap, seed, refits):
 
 
 def against_scikit_learn(name, workload):
-    (title, _, target), family = FAMILIES[name], measured(workload, name)
+    (title, target, *_), family = FAMILIES[name], measured(workload, name)
     exact = within(max(one.baseline.gap for one in family.bootstraps), 0.01, "SE")
     early = max(one.baseline.early_gap for one in family.bootstraps)
     check = Check(exact.passed, f"{exact.text}; its default stop is {early:.2g} SE away")

@@ -8,8 +8,8 @@ from bootstraps import FAMILIES, measured
 from processes import flags, launch
 from report import Check, Line, duration, race, verdict, within
 
-from stylevote.analyses.arena import attempt
-from stylevote.errors import NotEstimable
+import stylevote as sv
+from stylevote.report.results import results_frame
 
 _SECTIONS = [word for number in range(12) for word in ("--only", number)]
 _FIGURES = ["value", "low", "high"]
@@ -27,10 +27,9 @@ def _build(workload, source, **variables):
 
 def chapters(workload):
     finished, figures = _build(workload, workload.file)
-    tried = [attempt(measured, workload, name) for name in FAMILIES]
-    families = [family for family in tried if not isinstance(family, NotEstimable)]
-    expected = pd.DataFrame([result for family in families for result in family.results]).set_index("id")
-    check = _same_figures(figures, expected[_FIGURES].astype(float).dropna(subset="value"))
+    families = sv.each(FAMILIES, lambda name: measured(workload, name)).values()
+    expected = results_frame({name: row for family in families for name, row in family.results.items()}.values())
+    check = _same_figures(figures, expected[_FIGURES])
     rival = f"their {sum(family.resamples for family in families):,} refits by scikit-learn, scaled up"
     baseline = sum(family.baseline_seconds for family in families)
     yield race("The paper's chapters, to HTML", finished.seconds, baseline, rival, 100, check)

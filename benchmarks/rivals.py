@@ -8,9 +8,6 @@ from timing import timed, warm
 from workload import PAPER_BATTLES, real
 
 import stylevote as sv
-from stylevote.analyses.arena import Arena
-from stylevote.analyses.joint import joint
-from stylevote.analyses.leaderboard import leaderboard
 from stylevote.analyses.recipes import MARKDOWN_AND_LENGTH
 from stylevote.model.scale import rating
 from stylevote.model.specification import PROVISIONAL_BELOW
@@ -19,7 +16,7 @@ VOTE = ["model_a", "model_b", "winner"]
 
 
 def bootstrap(workload):
-    (ours,), _ = watch(workload, [joint])
+    (ours,), _ = watch(workload, "joint")
     seconds, _ = timed(lambda: ours.run(workload.seed))
     theirs = peers.ask("bootstrap", _ready(ours.fit), workload.folder(), refits=workload.refits, seed=workload.seed)
     check = _same_ratings(ours.fit.ratings.to_frame("value"), theirs, "full-sample ratings")
@@ -59,7 +56,7 @@ def recipe(workload):
 
 def _recipe_line(battles, name, workload):
     """arena-rank gets LMArena's contrasts, worked out here from the counts, and standardises them itself."""
-    ours = leaderboard(Arena(battles), recipe="lmarena").rated["rating_adjusted"]
+    ours = sv.leaderboard(battles, recipe="lmarena").rated["rating_adjusted"]
     votes = _among(battles, ours.index)
     sides = {feature: (votes[f"{feature}_a"], votes[f"{feature}_b"]) for feature in MARKDOWN_AND_LENGTH}
     contrasts = {feature: ((a - b) / (a + b)).mask(a + b == 0, 0) for feature, (a, b) in sides.items()}

@@ -11,10 +11,8 @@ from processes import flags, launch
 from report import Check, Line, deadline, duration, within
 from workload import ROOT
 
-from stylevote.analyses.arena import Arena
-from stylevote.analyses.leaderboard import leaderboard
+import stylevote as sv
 from stylevote.build.sections import choose, read_sections
-from stylevote.parameters import Parameters
 from stylevote.sources import stored
 
 _RELEASE_BATTLES = 433_000  # the demo then has about as many turn rows as the Compar:IA release
@@ -37,7 +35,10 @@ def book(workload):
     yield deadline(f"The whole demo book, empty cache (peak {finished.gigabytes:.2f} GB)", finished.seconds, 180, check)
     finished, check = build([])
     yield deadline("Again, with nothing changed", finished.seconds, 10, check)
-    finished, check = build([one for one in sections if "min_stratum" in one.declared], min_stratum=_NEW_THRESHOLD)
+    finished, check = build(
+        [one for one in sections if "min_stratum" in one.declared or "scorecard" in one.name],
+        min_stratum=_NEW_THRESHOLD,
+    )
     yield Line("Again, with another `min_stratum`", duration(finished.seconds), check=check)
 
 
@@ -48,7 +49,7 @@ def usage(workload):
 
 def rank(workload):
     seconds, out = _typical(workload, "rank", workload.file, "--format", "csv", *flags(workload.reading))
-    expected = leaderboard(Arena(workload.table, Parameters(**workload.reading))).rated["rating_adjusted"]
+    expected = sv.leaderboard(sv.load(workload.file, workload.method)).rated["rating_adjusted"]
     printed = pd.read_csv(io.StringIO(out), index_col="model")["rating_adjusted"].reindex(expected.index)
     check = within((printed - expected).abs().max(skipna=False), 0.1, "points")
     yield deadline(f"`stylevote rank`: {len(workload.table):,} battles, empty cache", seconds, 3, check)
@@ -60,22 +61,23 @@ def _typical(workload, *words):
 
 
 def cell(workload):
-    yield _rerun(workload, "topics", "min_stratum", _NEW_THRESHOLD, workload.resampling)
-    yield _rerun(workload, "leaderboard", "controls", ("bold", "length", "mattr"), {})
+    yield _rerun(workload, "topics", "min_stratum", _NEW_THRESHOLD, "len(topics)", workload.resampling)
+    yield _rerun(workload, "leaderboard", "controls", "bold,length,mattr", "board.controls", {})
 
 
-def _rerun(workload, name, parameter, value, extra):
-    """Run a notebook, then its first cell that reads the parameter again, in the same kernel with another value."""
+def _rerun(workload, name, parameter, value, probe, extra):
+    """Run a notebook, then its first model cell that reads the parameter again, with another value."""
     (section,), folder = choose(read_sections(ROOT), [name]), workload.folder()
     cells = section.notebook.cells
-    source = next(one.source for one in cells if re.search(rf"page\.run\(.*\b{parameter}\b", one.source))
-    cells.append(nbformat.v4.new_code_cell(f"{parameter} = {value!r}\n{source}"))
+    source = next(
+        one.source for one in cells if one.cell_type == "code" and not one.metadata and parameter in one.source
+    )
+    cells += map(nbformat.v4.new_code_cell, [probe, f"{parameter} = {value!r}\n{source}", probe])
     nbformat.write(section.notebook, folder / "in.ipynb")
     parameters = flags({"source": workload.file} | workload.reading | extra)
     launch("papermill", "in.ipynb", "out.ipynb", *parameters, folder=folder)
-    executed = nbformat.read(folder / "out.ipynb", as_version=4).cells
-    first, again = next(one for one in executed if one.source == source), executed[-1]
-    check = Check(bool(again.outputs) and again.outputs != first.outputs, "its output changes")
+    *_, before, again, after = nbformat.read(folder / "out.ipynb", as_version=4).cells
+    check = Check(before.outputs[0].data != after.outputs[0].data, "its result changes")
     work = f"A cell of {section.name}, rerun with another `{parameter}`"
     return deadline(work, again.metadata.papermill.duration, _A_FEW_SECONDS, check)
 

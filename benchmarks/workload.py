@@ -11,7 +11,7 @@ import pandas as pd
 from report import Skipped
 
 import stylevote as sv
-from stylevote.analyses.worlds import World
+from stylevote.analyses.simulation import World
 from stylevote.provenance import Provenance
 from stylevote.sources import stored
 

@@ -13,57 +13,44 @@
 # visitor picks one. Enough such *battles* make a leaderboard, which is then read as a measure of quality. But a vote
 # is a quick judgement, and two answers differ in more than their merit.
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "hide-input"]
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
-method = None  # "paper" or "corrected"; None: the source's own
-seed = 0
 
-# How the source is read
-demo_battles = 50000
-keep_language = None
-text_language = None
-mattr_window = 50
-columns = None
-labels = None
-repository = None
-revision = None
-
-results = None  # a CSV file to write this page's figures to
-
-# %%
+# %% tags=["hide-input"]
 import pandas as pd
 
 import stylevote as sv
-from stylevote.report.chapters import introduction as chapter
 
-page = sv.Page(globals())
+study = sv.Study(globals())
 
 # %% [markdown]
 # ## The same answer, twice
 #
 # Here are two answers that we wrote to the question of how to keep bread fresh. They give the same advice.
-#
-# ```text
-# Keep the loaf in a paper bag, cut side down. Freeze what you
-# will not eat in two days. The fridge makes it stale sooner.
-# ```
-#
-# ```text
-# ## Keeping bread fresh 🍞
-# - Keep the loaf in a **paper bag**, cut side down.
-# - **Freeze** what you will not eat in two days.
-# - The fridge makes it stale **sooner**.
-# ```
 
 # %%
-plain = "Keep the loaf in a paper bag, cut side down. Freeze what you will not eat in two days. "
-plain += "The fridge makes it stale sooner."
-marked_up = """## Keeping bread fresh 🍞
-- Keep the loaf in a **paper bag**, cut side down.
-- **Freeze** what you will not eat in two days.
-- The fridge makes it stale **sooner**."""
-answers = pd.Series({"Plain answer": plain, "Marked-up answer": marked_up})
-page.show(chapter.example, sv.measure(answers, method=page.arena.method))
+plain = """
+Keep the loaf in a paper bag.
+Freeze what you will not eat soon.
+The fridge makes it stale sooner.
+"""
+marked_up = """
+## Keeping bread fresh 🍞
+- Keep the loaf in a **paper bag**.
+- **Freeze** what you will not eat soon.
+- The fridge makes it stale __sooner__.
+"""
+answers = pd.Series({"Plain": plain, "Marked up": marked_up})
+counts = sv.measure(answers, method=study.method)
+
+# %% tags=["hide-input"]
+sv.say(f"{sv.ref('example-counts')} is all that the study keeps of their looks.")
+sv.table(
+    counts[list(sv.FORMATTING)].T.rename_axis("feature"),
+    f"The five formatting counts of the two answers, under the method `{study.method}`.",
+    name="example-counts",
+    whose="An example of our own",
+)
 
 # %% [markdown]
 # If voters prefer the second, a model can climb the leaderboard by changing its manner alone. Yet in real battles the
@@ -76,8 +63,8 @@ page.show(chapter.example, sv.measure(answers, method=page.arena.method))
 # [Saito et al. 2023](../book/references.md#saito2023)), and can rate style above accuracy ([Wu and Aji
 # 2025](../book/references.md#wu2025)). Training on preferences rewards length too ([Singhal et al.
 # 2024](../book/references.md#singhal2024)). Leaderboards have answered with regression: [Dubois et al.
-# (2024)](../book/references.md#dubois2024) hold length equal in AlpacaEval, and [Li et al.
-# (2024)](../book/references.md#li2024) hold length and markdown equal in Chatbot Arena.
+# (2024)](../book/references.md#dubois2024) control for length in AlpacaEval, and [Li et al.
+# (2024)](../book/references.md#li2024) for length and markdown in Chatbot Arena.
 #
 # ## What the paper asks
 #
@@ -97,10 +84,15 @@ page.show(chapter.example, sv.measure(answers, method=page.arena.method))
 # the book was built, from the data named at the top of the page. The words around such a figure are computed too, so
 # they stay true when you change the data.
 #
+# Each page shows the cells that define and fit its models. To change one, open the page's notebook in JupyterLab:
+# `make lab` does that in a checkout. The manual has a [short tutorial](../book/manual/tutorial.md).
+
+# %% [markdown]
 # ## Try it
 #
-# Open this page's notebook, put a `# comment` inside a fenced block of the second answer, and run it with `method`
-# set to `"paper"` and then to `"corrected"`. Only one of them counts the comment as a header.
-
-# %%
-page.finish()
+# The second answer writes its last bold word with underscores. The method `paper` misses that one, and `corrected`
+# counts it. Add `method = "corrected"` to this notebook's first cell, or run:
+#
+# ```console
+# stylevote build --only introduction --out _build/try -p method corrected
+# ```

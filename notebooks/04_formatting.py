@@ -14,76 +14,202 @@
 
 # %% tags=["parameters"]
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
-method = None  # "paper" or "corrected"; None: the source's own
+features = "headers,lists,bold,code_blocks,emoji"
+cap = False
+n_bootstrap = 1000
 seed = 0
-min_battles = None  # battles that a model needs
-cap = None  # True or False: cap extreme contrasts in every fit, or in none
-cluster = None  # a column whose groups are resampled whole, or "none"
-n_bootstrap = None  # None: the paper's number for each bootstrap
 
-# How the source is read
-demo_battles = 50000
-keep_language = None
-text_language = None
-mattr_window = 50
-columns = None
-labels = None
-repository = None
-revision = None
+# %% tags=["hide-input"]
+import pandas as pd
+from scipy import stats
 
-results = None  # a CSV file to write this page's figures to
-
-# %%
 import stylevote as sv
-from stylevote.analyses.formatting import formatting, position, products
-from stylevote.report.chapters import formatting as chapter
+from stylevote import paper
+from stylevote.estimates import slugs
+from stylevote.report import charts, sentences, words
 
-page = sv.Page(globals())
-page.lead(chapter.paper)
+study = sv.Study(globals())
+battles = study.battles
+
+# %% [markdown] tags=["paper"]
+# ## What the paper found
+
+# %% tags=["paper", "hide-input"]
+sv.say(
+    "The paper reports that a standard deviation more bold goes with a change of "
+    f"{paper('formatting.together.bold', interval=True)} in the odds of winning, ahead of headers "
+    f"({paper('formatting.together.headers')}), lists ({paper('formatting.together.lists')}) and emoji "
+    f"({paper('formatting.together.emoji')}). Code blocks are not significant ({sv.ref('paper-formatting')}). "
+    f"Adjusting for all five leaves the ratings much alike (r = {paper('formatting.pearson')}), yet changes "
+    f"{paper('formatting.models_changed')} of {paper('formatting.models')} significantly "
+    f"({sv.ref('paper-formatting-moves')}). Side A wins {paper('position.a_win_pct')} of the votes. No single pair of "
+    "features has a significant product, though together the ten products improve the fit "
+    f"(χ² = {paper('products.lr_statistic')} on 10 degrees of freedom)."
+)
+theirs = sv.published("formatting.together")
+sv.table(
+    {"Alone": sv.published("formatting.alone"), "Together": theirs, "Significant": theirs["significant"]},
+    f"Change in the odds of winning for one standard deviation, on {paper('formatting.battles')} battles.",
+    name="paper-formatting",
+    whose=words.PUBLISHED,
+)
+their_moves = sv.published("formatting.rank_change", "label").sort_values("value").reset_index()
+sv.figure(
+    charts.bars(their_moves, "Ranks gained under formatting control"),
+    "The paper's largest moves under formatting control.",
+    "Bars of the ranks that each model gains or loses in the paper. Most of the large moves are falls.",
+    name="paper-formatting-moves",
+    whose=words.PUBLISHED,
+)
 
 # %% [markdown]
 # ## Which features go with winning?
 #
-# We fit each of the five markdown counts alone, and then all five together. Answers that use one kind of markup tend
-# to use the others, so a feature fitted alone also collects credit that is not its own.
+# Answers that use one kind of markup tend to use the others, so we fit the counts together. Fitted alone, on the same
+# battles, a feature also collects credit that is not its own.
 
 # %%
-fitted = page.run(formatting)
-page.show(chapter.coefficients, fitted)
+together = sv.fit(battles, study.available(features), cap=cap)
+odds = together.summary(n_bootstrap, adjust="fdr_bh")
+alone = pd.concat(sv.fit(together.battles, name, cap=cap).summary() for name in odds.index)
+
+# %% tags=["hide-input"]
+study.record("formatting", {"together": odds, "alone": alone})
+study.record("formatting", {"battles": len(together.battles), "models": len(together.ratings)})
+
+top = odds["odds_pct"].abs().idxmax()
+sv.say(
+    f"In this run, the largest estimate is for {words.terms([top])}: {sv.estimate(odds, top)} with the other "
+    f"features in the model, and {sv.estimate(alone, top, interval=False)} alone ({sv.ref('formatting-odds')}).",
+    sentences.verdicts(odds),
+)
+columns_shown = {"Alone": alone["odds_pct"], "Together": odds, "Adjusted p": odds["p_adjusted"]}
+sv.table(
+    columns_shown | {"Significant": odds["significant"], "Planted": study.planted(together)},
+    f"Change in the odds of winning for one standard step of each contrast. {words.basis(odds)}",
+    name="formatting-odds",
+    published="formatting.together",
+)
+sv.cautions(odds)
+
+# %% [markdown] tags=["demo"]
+# On the demo, these estimates need not equal the planted values. The simulated voters also reward length, so unless
+# the model has it, the features that grow with length take its credit. [Section 4.2](05_language.ipynb) adds it.
 
 # %% [markdown]
-# ## Who moves when formatting is held equal?
+# ## Who moves when we control for formatting?
 #
-# The adjusted rating asks how a model would fare if both answers were formatted alike. Both ratings are refitted on
-# the same resamples, so the interval of their difference is usually much narrower than that of either.
+# The adjusted rating describes how a model fares between answers that are formatted alike. We compare it with the raw
+# rating from the same battles. Both are refitted on the same resamples, so the interval of their difference is usually
+# much narrower than that of either.
 
 # %%
-page.show(chapter.ranking, fitted)
+raw = sv.fit(together.battles)
+moves = sv.compare(raw, together, n_bootstrap, adjust="fdr_bh")
+
+# %% tags=["hide-input"]
+pearson, changed = raw.ratings.corr(together.ratings), int(moves["significant"].sum())
+study.record("formatting.pearson", pearson, "correlation")
+study.record("formatting", {"models_changed": changed, "rating_change": moves})
+study.record("formatting.rank_change", moves[["rank_change", "significant"]])
+study.record("formatting.rating", {"raw": raw.ratings, "controlled": together.ratings})
+
+sv.say(
+    f"In this run, the rating changes significantly for {words.out_of(changed, len(moves), 'model')} "
+    f"({sv.ref('formatting-moves')}).",
+    sentences.movers(moves["rank_change"]),
+    f"Raw and adjusted ratings correlate at r = {words.correlation(pearson)}.",
+)
+largest_first = moves.sort_values("rank_change", key=abs, ascending=False, kind="stable")
+sv.table(
+    largest_first[["move", "low", "high", "significant", "rank_raw", "rank_adjusted", "rank_change"]],
+    "Ratings and ranks before and after formatting control, largest move first.",
+    name="formatting-moves",
+    published="formatting.rank_change",
+)
+sv.note("Reading this result", [caution for caution in moves.attrs["cautions"] if caution not in together.cautions])
 
 # %% [markdown]
 # ## Does the side of the screen matter?
 #
-# The model has no term for the side on which an answer is shown, so we check whether voters favour one.
+# The model has no term for the side on which an answer is shown, so we check whether side A wins half of the decisive
+# battles. That says something about sides only if the models were dealt to them at random.
 
 # %%
-page.show(chapter.sides, page.run(position))
+fitted = sv.fit(battles, study.available(features, required=False), cap=cap)
+decisive = fitted.battles.assign(unit=fitted.units).query("winner != 'tie'")
+a_wins = decisive["winner"] == "model_a"
+sv.need(a_wins.nunique() == 2, "One side never wins here, so the sides in the data are not those of the screen.")
+
+dealt = decisive[["model_a", "model_b"]].apply(pd.Series.value_counts).fillna(0)
+imbalance = ((dealt["model_a"] - dealt["model_b"]) ** 2 / dealt.sum(axis=1)).sum()
+sv.need(
+    stats.chi2.sf(imbalance, len(dealt)) >= 0.001 or imbalance / (2 * len(decisive)) <= 0.2**2,  # Cramér's V
+    "Models are not placed on the two sides at random here, so side and model cannot be told apart.",
+)
+
+if fitted.clusters.column:
+    side_test = stats.ttest_1samp((a_wins - 0.5).groupby(decisive["unit"]).sum(), 0)
+else:
+    side_test = stats.binomtest(a_wins.sum(), len(a_wins))
+
+# %% tags=["hide-input"]
+by_mode = 100 * a_wins.groupby(decisive.get("mode", pd.Series(dtype="str"))).mean()
+study.record("position.a_win_pct", 100 * a_wins.mean(), "percent")
+study.record("position.p", side_test.pvalue, "proportion")
+study.record("position.{}.a_win_pct", by_mode.rename(slugs(by_mode.index)), "percent")
+
+kind = f"clustered on {sv.escape(fitted.clusters.unit)}" if fitted.clusters.column else "exact binomial test"
+ends = [f"{words.percent(share)} in {sv.escape(mode)}" for mode, share in by_mode.sort_values().items()]
+sv.say(
+    f"In this run, voters {'do' if side_test.pvalue < 0.05 else 'do not detectably'} favour a side: A wins "
+    f"{words.amount(100 * a_wins.mean(), 'percent', 2)} of {words.count(len(a_wins), 'decisive battle')} "
+    f"({words.p_value(side_test.pvalue)}, {kind}).",
+    f"Among the arena's modes, the share runs from {ends[0]} to {ends[-1]}." if len(ends) > 1 else "",
+)
 
 # %% [markdown]
 # ## Do features act in pairs?
 #
 # Bold might count for less in an answer that is already full of headings. To find out, we add the product of each two
-# features to the model. Rare and correlated features make this a weak test; the [stress tests](13_stress_tests.ipynb)
-# return to it.
+# features to the model. As the paper does, we stop at 400 resamples here. Rare and correlated features make this a weak
+# test; the [stress tests](13_stress_tests.ipynb) return to it.
 
 # %%
-page.show(chapter.pairs, page.run(products))
-page.recall(chapter.paper)
+paired = sv.fit(together.battles, study.available(features), cap=cap, products=True)
+test = sv.added_terms(together, paired)
+products = paired.summary(min(n_bootstrap, 400), adjust="fdr_bh", terms=test.terms)
+main_effects = paired.summary(min(n_bootstrap, 400)).drop(test.terms)
+
+# %% tags=["hide-input"]
+name, statistic, p = ("lr", test.lr, test.lr_p) if test.exact else ("wald", test.wald, test.p)
+study.record("products", products)
+study.record("products.main", main_effects)
+study.record(f"products.{name}_statistic", statistic, "chi2")
+
+clear = products.index[products["significant"]]
+sv.say(
+    f"In this run, adding the {words.count(len(products), 'product')} that can be estimated "
+    f"{'improves' if p < 0.05 else 'does not detectably improve'} the fit (χ² = {statistic:.1f} on "
+    f"{words.count(len(products), 'degree')} of freedom, {words.p_value(p)}).",
+    "That is a Wald test, whose p-value we never take below the likelihood ratio's." * (not test.exact),
+    f"After correction, {words.terms(clear)} {'are' if len(clear) > 1 else 'is'} significant "
+    f"({sv.ref('formatting-products')}).",
+)
+sv.table(
+    products.drop(columns="p"),
+    "Change in the odds of winning for one standard step of each product. Significance allows for the number of "
+    "tests, and the intervals do not.",
+    name="formatting-products",
+    published="products",
+)
 
 # %% [markdown]
 # ## Try it
 #
-# By default these fits leave extreme contrasts as they are, so a few heavily marked answers can carry real weight.
-# Set `cap` to `True` and see which estimates hold.
-
-# %%
-page.finish()
+# These fits leave extreme contrasts as they are, so a few heavily marked answers can carry real weight. To see which
+# estimates hold without them, set `cap = True` in this notebook's first cell, or run:
+#
+# ```console
+# stylevote build --only formatting --out _build/try -p cap True
+# ```

@@ -14,68 +14,214 @@
 
 # %% tags=["parameters"]
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
-method = None  # "paper" or "corrected"; None: the source's own
+features = "headers,lists,bold,code_blocks,emoji,length,rel,cli,fkg,ttr,mattr,asl,long_sent_ratio"
+cap = True
+n_bootstrap = 1000
 seed = 0
-min_battles = None  # battles that a model needs
-cap = None  # True or False: cap extreme contrasts in every fit, or in none
-cluster = None  # a column whose groups are resampled whole, or "none"
-n_bootstrap = None  # None: the paper's number for each bootstrap
 
-# How the source is read
-demo_battles = 50000
-keep_language = None
-text_language = None
-mattr_window = 50
-columns = None
-labels = None
-repository = None
-revision = None
+# %% tags=["hide-input"]
+import pandas as pd
 
-results = None  # a CSV file to write this page's figures to
-
-# %%
 import stylevote as sv
-from stylevote.analyses.joint import joint
-from stylevote.report.chapters import language as chapter
+from stylevote import paper
+from stylevote.report import charts, sentences, words
 
-page = sv.Page(globals())
-page.lead(chapter.paper)
+study = sv.Study(globals())
+battles = study.battles
+
+
+def by_size(estimates):
+    return charts.estimates(estimates.sort_values(estimates.columns[0], ascending=False), groups=words.family)
+
+
+# %% [markdown] tags=["paper"]
+# ## What the paper found
+
+# %% tags=["paper", "hide-input"]
+sv.say(
+    f"The paper reports that bold's estimate falls from {paper('joint.formatting_only.bold')} to "
+    f"{paper('joint.full.bold', interval=True)} once length and language are in the model. The estimate for length "
+    f"itself is {paper('joint.full.length', interval=True)}, and that for MATTR, the variety of words, is "
+    f"{paper('joint.full.mattr', interval=True)}. Those for readability are all small ({sv.ref('paper-features')}). "
+    f"The full adjustment moves {paper('joint.moved_10')} of {paper('joint.models')} models by ten ranks or more."
+)
+sv.say(
+    f"The large negative estimate for TTR ({paper('joint.full.ttr')}) is tangled with length, because a longer text "
+    f"repeats more of its words. A fit that ignores which model wrote the answer gives {paper('joint.pooled.bold')} "
+    f"for bold and {paper('joint.pooled.mattr')} for MATTR. For all that, length and language lift the share of votes "
+    f"called right only from {paper('joint.accuracy.formatting_only')} to {paper('joint.accuracy.full')}."
+)
+sv.figure(
+    by_size(sv.published("joint.full")),
+    f"The paper's joint model, on {paper('joint.battles')} battles. Hollow marks are not significant.",
+    "The thirteen published odds changes. MATTR and bold are the highest, and TTR the lowest.",
+    name="paper-features",
+    whose=words.PUBLISHED,
+)
 
 # %% [markdown]
 # ## All features at once
 #
 # The *joint* model holds formatting, length and the seven language measures together. Length may be padding or it may
-# be completeness, so holding it equal can remove merit as well as bias.
+# be completeness, so controlling for it can remove merit as well as bias.
 
 # %%
-fitted = page.run(joint)
-page.show(chapter.coefficients, fitted)
+full = sv.fit(battles, study.available(features), cap=cap)
+odds = full.summary(n_bootstrap, adjust="fdr_bh")
+
+# %% tags=["hide-input"]
+study.record("joint", {"full": odds, "battles": len(full.battles), "models": len(full.ratings)})
+
+if full.sample.share < 0.5:
+    few = f"Only {words.share(full.sample.share)} of the votes have every measure on both sides."
+    sv.note("A small part of the votes", [f"{few} What follows describes those battles alone."], "warning")
+own = [name for name in odds.index if name in words.HEADLINE or name not in sv.JOINT]
+changes = [f"{sv.estimate(odds, name)} for {words.terms([name])}" for name in own]
+sv.say(
+    f"In this run, one standard step changes the odds of winning by {words.listing(changes)}." * bool(own),
+    sentences.verdicts(odds),
+    f"{sv.ref('joint-odds')} shows every estimate. The model uses {words.share(full.sample.share)} of the votes.",
+)
+sv.figure(
+    by_size(odds),
+    "The joint model, as in the left half of the paper's Figure 1. Hollow marks are not significant after correction. "
+    f"Length is in {study.provenance.length_unit or 'the unit of the input'}. {words.basis(odds)}",
+    f"Odds changes in the joint model. The highest is for {words.term(odds['odds_pct'].idxmax())}.",
+    name="joint-odds",
+)
+sv.cautions(odds)
 
 # %% [markdown]
 # ## How much of formatting was length?
 #
 # We add the features in three steps, always on the same battles, so that a change in an estimate is not a change of
-# sample. Where features overlap, the model has to divide their shared credit, and no single share should be read too
-# closely.
+# sample. A last fit leaves out the models' strengths, so it also credits a feature with the strength of the models
+# that use it.
 
 # %%
-page.show(chapter.shrinkage, fitted)
+fitted = full.specification.features
+markup = [name for name in fitted if name in sv.FORMATTING]
+with_length = [name for name in fitted if name in [*markup, "length"]]
+
+steps = {
+    "formatting_only": sv.fit(full.battles, markup, cap=cap),
+    "with_length": sv.fit(full.battles, with_length, cap=cap),
+    "full": full,
+}
+pooled = sv.fit(full.battles, fitted, cap=cap, models=False)
+
+# %% tags=["hide-input"]
+earlier = {step: fit.summary() for step, fit in steps.items() if step != "full" and len(fit.coefficients)}
+accuracy = {step: fit.accuracy for step, fit in steps.items()}
+study.record("joint", earlier | {"pooled": pooled.summary()})
+study.record("joint.accuracy", accuracy, "proportion")
+
+titles = {"formatting_only": "Formatting only", "with_length": "With length", "full": "With language too"}
+paths = pd.DataFrame({step: fit.odds for step, fit in steps.items()}).dropna()
+for name in (paths["formatting_only"] - paths["full"]).abs().nlargest(1).index:
+    first, second, last = map(words.odds, paths.loc[name])
+    sv.say(
+        f"In this run, the formatting estimate that changes most is that of {words.terms([name])}: from {first} to "
+        f"{second} with length, and to {last} with language too."
+    )
+sv.say(
+    "Step by step, the share of decisive battles called right is "
+    f"{words.listing(words.share(share) for share in accuracy.values())}, counted on the battles that were fitted. "
+    f"{sv.ref('joint-steps')} and {sv.ref('joint-table')} have the estimates."
+)
+nested = {titles[step]: rows for step, rows in (earlier | {"full": odds}).items()}
+sv.figure(
+    charts.estimates({title: rows.filter(with_length or fitted, axis=0) for title, rows in nested.items()}),
+    "Three nested models of the same battles, as in the right half of the paper's Figure 1. The first two have "
+    "sandwich intervals. Hollow marks are not significant.",
+    "Each formatting feature's odds change, before and after length and language are added.",
+    name="joint-steps",
+)
+sv.table(
+    {titles[step]: steps[step].odds for step in earlier}
+    | {titles["full"]: odds, "Planted": study.planted(full), "No model terms": pooled.odds},
+    "Change in the odds of winning for one standard step. The paper's figures are those of its full model.",
+    name="joint-table",
+    published="joint.full",
+)
+
+# %% [markdown] tags=["demo"]
+# On the demo, the simulated voters respond to the whole of every difference. So the intervals of a capped model need
+# not hold the planted values. The [front page](00_overview.ipynb) checks the uncapped fit.
+
+# %% [markdown]
+# ## Which features overlap?
+#
+# Where two contrasts rise and fall together, the model has to divide their shared credit, and neither share should be
+# read too closely.
+
+# %%
+import seaborn as sns
+
+sv.need(len(full.coefficients) > 1, "This needs two features or more.")
+overlap = full.contrasts.rename(columns=sv.label).corr()
+with charts.blank(height=5.2) as axes:
+    sns.heatmap(overlap, vmin=-1, vmax=1, cmap="vlag", cbar_kws={"label": "Correlation"}, ax=axes)
+
+# %% tags=["hide-input"]
+pairs = overlap.stack().loc[lambda found: [first < second for first, second in found.index]]
+closest = [f"{a} with {b} (r = {words.number(pairs[a, b], 2)})" for a, b in pairs.abs().nlargest(3).index]
+sv.say(f"In this run, the closest overlaps are {words.listing(closest)}. {sv.ref('joint-overlap')} shows them all.")
+axes.set(xlabel="", ylabel="")
+sv.figure(
+    axes,
+    "Correlations between the contrasts of the joint model.",
+    f"A grid of the correlation between each two features. The strongest is {closest[0]}.",
+    name="joint-overlap",
+)
 
 # %% [markdown]
 # ## What happens to the ranking?
 #
-# The joint model rates each model as if its answers matched its rival's on every measure. We compare that with the
-# raw ranking of the same battles.
+# The joint model rates each model between answers that match on every measure. We compare that with the raw ranking of
+# the same battles.
 
 # %%
-page.show(chapter.ranking, fitted)
-page.recall(chapter.paper)
+raw = sv.fit(full.battles)
+moves = sv.compare(raw, full)
+
+# %% tags=["hide-input"]
+pearson = {step: raw.ratings.corr(fit.ratings) for step, fit in steps.items()}
+spearman = raw.ratings.rank().corr(full.ratings.rank())
+study.record("joint", {"pearson": pearson, "spearman.full": spearman}, "correlation")
+study.record("joint", {"moved_10": int((moves["rank_change"].abs() >= 10).sum()), "rank_change": moves["rank_change"]})
+
+sv.say(
+    f"In this run, the raw ratings correlate at {words.correlation(pearson['formatting_only'])} with those adjusted "
+    f"for formatting, and at {words.correlation(pearson['full'])} with those adjusted for everything "
+    f"({sv.ref('joint-ranks')}). In ranks, that last correlation is {words.correlation(spearman)}.",
+    sentences.large_moves(moves["rank_change"]),
+    sentences.movers(moves["rank_change"]),
+    f"{sv.ref('joint-moves')} has every model's two ranks.",
+)
+points = moves.sort_values("move", key=abs, ascending=False).rename(columns={"rating_raw": "x", "rating_adjusted": "y"})
+sv.figure(
+    charts.scatter(points.assign(label=points.index.to_series()[:8]), "Raw rating", "Adjusted rating", diagonal=True),
+    "Models above the line gain from the full adjustment, and those below it lose.",
+    "A point for each model: its raw rating against its adjusted rating, around the line of equality.",
+    name="joint-ranks",
+)
+largest_first = moves.sort_values("rank_change", key=abs, ascending=False, kind="stable")
+sv.table(
+    largest_first[["rank_raw", "rank_adjusted", "rank_change"]],
+    "Ranks before and after the full adjustment, largest move first.",
+    name="joint-moves",
+    published="joint.rank_change",
+)
 
 # %% [markdown]
 # ## Try it
 #
-# On the demo, or any source with text, set `mattr_window` to 100. A wider window sees repetition over a longer
-# stretch, and loses more of the short answers. The paper's tables hold no text: there, set `cap` to `False`.
-
-# %%
-page.finish()
+# Add a measure of your own. This one counts two French words of caution in each of the demo's answers, and `+` adds it
+# to the features above. Its voters do not care about caution, so the interval should hold zero 19 times in 20.
+#
+# ```console
+# stylevote build --only language --out _build/try -p measures "caution=prudence|réserves" -p features +caution
+# ```
+#
+# In the notebook, add `measures = {"caution": "prudence|réserves"}` to the first cell, and `caution` to `features`.

@@ -14,52 +14,154 @@
 
 # %% tags=["parameters"]
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
-method = None  # "paper" or "corrected"; None: the source's own
+features = "headers,lists,bold,code_blocks,emoji"
+min_stratum = {"paper": 2500, "corrected": 300}  # battles that a topic or a task needs
+cap = {"topic": True, "depth": True, "task": {"paper": False, "corrected": True}}
+n_bootstrap = {"topic": 400, "depth": 1000, "task": 400}
 seed = 0
-min_battles = None  # battles that a model needs
-cap = None  # True or False: cap extreme contrasts in every fit, or in none
-cluster = None  # a column whose groups are resampled whole, or "none"
-n_bootstrap = None  # None: the paper's number for each bootstrap
-min_stratum = None  # battles that a topic or a task needs
 
-# How the source is read
-demo_battles = 50000
-keep_language = None
-text_language = None
-mattr_window = 50
-columns = None
-labels = None
-repository = None
-revision = None
+# %% tags=["hide-input"]
+import numpy as np
+import pandas as pd
 
-results = None  # a CSV file to write this page's figures to
-
-# %%
 import stylevote as sv
-from stylevote.analyses.depth import depth, depth_with_topics
-from stylevote.analyses.strata import tasks, topics
-from stylevote.report.chapters import topics as chapter
+from stylevote import paper
+from stylevote.estimates import slugs
+from stylevote.report import charts, sentences, words
 
-page = sv.Page(globals())
-page.lead(chapter.paper)
+study = sv.Study(globals())
+battles = study.battles
+
+
+def task_name(task):
+    return {"list_table": "Lists and tables", "summarization": "Summaries", "math": "Mathematics"}.get(
+        task, words.capital(task)
+    )
+
+
+def report(odds, unit, labels=None):
+    group = odds.index.names[0]
+    by_id = odds.rename(slugs(odds.index.unique(group), taken=["all"]), level=group)
+    study.record(group, by_id)
+    study.record(f"{group}.{{}}.battles", by_id["battles"].groupby(level=group).first())
+    sv.table(
+        sv.by_feature(odds) | {"Bold in the paper": sv.published(f"{group}.{{}}.bold")},
+        f"Odds changes for one standard step within each {group}; {unit}. A star marks an interval that excludes zero, "
+        f"with no correction for the number of tests. {words.basis(odds)}",
+        name=f"{group}-odds",
+        labels=labels,
+    )
+    sv.cautions(odds)
+
+
+# %% [markdown] tags=["paper"]
+# ## What the paper found
+
+# %% tags=["paper", "hide-input"]
+their_bold = sv.published("topic.{}.bold", "topic").sort_values("value", ascending=False)
+sv.say(
+    f"The paper reports a positive estimate for bold in all {len(their_bold)} topics that it fits, from "
+    f"{paper('topic.education.bold')} in education to {paper('topic.politics_government.bold')} in politics "
+    f"({sv.ref('paper-topics')}). Allowing each topic its own slopes leaves bold's depth effect at "
+    f"δ = {paper('depth.with_topics.delta.bold')}. By task, code blocks go with winning in coding "
+    f"({paper('task.code.code_blocks')}) and with losing in writing ({paper('task.writing.code_blocks')}; "
+    f"{sv.ref('paper-tasks')})."
+)
+short = {"natural": "Science and technology", "personal": "Personal development and career", "daily": "Daily life"}
+topic_names = {slug: short.get(word := slug.partition("_")[0], word.title()) for slug in their_bold.index}
+sv.figure(
+    charts.estimates(their_bold, labels=topic_names),
+    "The paper's estimates for bold within each topic.",
+    "Bold's published odds change in each topic. All are positive, and politics has the largest.",
+    name="paper-topics",
+    whose=words.PUBLISHED,
+)
+their_tasks = sv.published("task.{}.{}", ["task", "feature"]).drop("battles", level="feature")
+sv.table(
+    {"Battles": sv.published("task.{}.battles", "task")} | sv.by_feature(their_tasks),
+    "The paper's odds changes within each task. A star marks an interval that excludes zero.",
+    name="paper-tasks",
+    labels=task_name,
+    whose=words.PUBLISHED,
+)
 
 # %% [markdown]
 # ## Within each topic
 #
-# We refit the formatting model inside each large topic, with strengths of its own. Small topics give noisy estimates,
-# and the highest and lowest of many will look further apart than they are.
+# We refit the formatting model inside each large topic, with strengths of its own. All topics share one unit, so that
+# their estimates can be compared. Small topics give noisy estimates, and the highest and lowest of many will look
+# further apart than they are.
 
 # %%
-page.show(chapter.by_topic, page.run(topics, min_stratum))
+with_topic = battles[study.column("topic").notna()]
+counts, topic_cap = study.available(features), study.pick(cap, "topic")
+
+topics = sv.fit_within(
+    with_topic, "topic", counts, cap=topic_cap, shared_scale=True, min_stratum=study.pick(min_stratum)
+)
+all_topics = sv.fit(with_topic, counts, cap=topic_cap, scale=with_topic)
+topic_odds = topics.summary(study.pick(n_bootstrap, "topic"))
+overall = all_topics.summary(study.pick(n_bootstrap, "topic"))
+
+# %% tags=["hide-input"]
+study.record("topic.all", overall)
+study.record("topic.all.battles", len(all_topics.sample))
+
+featured = sentences.featured(topic_odds)
+sv.say(
+    sentences.spread(topic_odds),
+    f"{sv.ref('topic-featured')} shows these estimates, and {sv.ref('topic-odds')} adds the other features. A topic "
+    f"needs {words.count(study.pick(min_stratum), 'battle')} to be fitted.",
+)
+ordered = topic_odds.xs(featured, level="feature").sort_values("odds_pct", ascending=False)
+sv.figure(
+    charts.estimates(ordered, line=overall["odds_pct"].get(featured)),
+    f"{sv.label(featured)} within each topic, as in the left half of the paper's Figure 3. Hollow marks are not "
+    "significant. The dashed line is the estimate for all topics.",
+    f"The odds change for {words.term(featured)} in each topic, with its interval.",
+    name="topic-featured",
+)
+report(topic_odds, "all share one unit")
+
+# %% [markdown] tags=["demo"]
+# On the demo, the simulated voters treat all topics alike, so none of these gaps is a difference in taste.
 
 # %% [markdown]
 # ## Is depth just topic?
 #
 # Some subjects invite longer conversations. If that were behind the differences of [section 4.3](06_depth.ipynb),
-# they would shrink once each topic has slopes of its own.
+# they would shrink once each topic has slopes of its own. Topics under 1,500 battles share theirs.
 
 # %%
-page.show(chapter.depth_and_topic, page.run(depth), page.run(depth_with_topics))
+depth = pd.cut(study.column("turns"), [-np.inf, 2, np.inf], right=False, labels=["single", "multi"])
+by_depth, model = battles.assign(depth=depth), {"features": study.available(features), "cap": study.pick(cap, "depth")}
+depth_alone = sv.fit(by_depth, **model, slopes_by="depth")
+
+sample = sv.fit(by_depth[study.column("topic").notna()], **model, slopes_by="depth").battles
+sizes = sample["topic"].value_counts().head(30)
+topic = sample["topic"].where(sample["topic"].isin(sizes.index[sizes >= 1500]), "Other")
+sv.need(topic.nunique() > 1, "This needs a `topic` with 1,500 battles or more, beside other topics.")
+with_topics = sv.fit(sample.assign(topic=topic), **model, slopes_by=["depth", "topic"])
+
+before, after = (
+    fit.slope_differences(study.pick(n_bootstrap, "depth"), adjust="fdr_bh").loc["multi"]
+    for fit in (depth_alone, with_topics)
+)
+
+# %% tags=["hide-input"]
+study.record("depth.with_topics.delta", after)
+sv.say(
+    f"In this run, topic slopes change no δ by more than {(after['log_odds'] - before['log_odds']).abs().max():.3f} "
+    f"({sv.ref('topic-depth')}).",
+    sentences.depth_verdicts(after),
+)
+sv.figure(
+    charts.estimates({"Depth alone": before, "With topic slopes": after}, "δ: several turns minus one, log-odds"),
+    "The depth differences with and without topic slopes, as in the right half of the paper's Figure 3. Hollow marks "
+    "are not significant after correction.",
+    "Each feature's depth difference, in the plain model and in the model with topic slopes.",
+    name="topic-depth",
+)
 
 # %% [markdown]
 # ## Within each task
@@ -68,14 +170,24 @@ page.show(chapter.depth_and_topic, page.run(depth), page.run(depth_with_topics))
 # keywords in the opening prompt. Nobody has validated that guess, so treat this part as exploratory.
 
 # %%
-page.show(chapter.by_task, page.run(tasks, min_stratum))
-page.recall(chapter.paper)
+task = study.column("task")
+with_task = battles[task.notna()].assign(task=task.where(task != "other"))
+
+tasks = sv.fit_within(
+    with_task, "task", study.available(features), cap=study.pick(cap, "task"), min_stratum=study.pick(min_stratum)
+)
+task_odds = tasks.summary(study.pick(n_bootstrap, "task"))
+
+# %% tags=["hide-input"]
+sv.say(sentences.spread(task_odds, task_name), f"{sv.ref('task-odds')} has every estimate.")
+units = {"paper": "each has its own unit, so compare signs more than sizes", "corrected": "all share one unit"}
+report(task_odds, units[study.method], task_name)
 
 # %% [markdown]
 # ## Try it
 #
-# Lower `min_stratum`, the number of battles that a topic needs: on the demo, try 1000. Smaller topics come in, with
-# wider intervals.
-
-# %%
-page.finish()
+# Let smaller topics in, with wider intervals. Set `min_stratum = 1000` in this notebook's first cell, or run:
+#
+# ```console
+# stylevote build --only topics --out _build/try -p min_stratum 1000
+# ```

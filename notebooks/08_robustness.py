@@ -14,35 +14,82 @@
 
 # %% tags=["parameters"]
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
-method = None  # "paper" or "corrected"; None: the source's own
+features = {"formatting": "formatting", "joint": "formatting,length,language"}
+cap = {"formatting": False, "joint": True}
+n_bootstrap = {"main": 1000, "weeks": 500}
 seed = 0
-min_battles = None  # battles that a model needs
-cap = None  # True or False: cap extreme contrasts in every fit, or in none
-cluster = None  # a column whose groups are resampled whole, or "none"
-n_bootstrap = None  # None: the paper's number for each bootstrap
 
-# How the source is read
-demo_battles = 50000
-keep_language = None
-text_language = None
-mattr_window = 50
-columns = None
-labels = None
-repository = None
-revision = None
+# %% tags=["hide-input"]
+import numpy as np
+import pandas as pd
 
-results = None  # a CSV file to write this page's figures to
+import stylevote as sv
+from stylevote import paper
+from stylevote.report import sentences, words
+
+study = sv.Study(globals())
+battles = study.battles
+
+
+def spearman(first, second):
+    return pd.DataFrame({"first": first, "second": second}).dropna().rank().corr().iloc[0, 1]
+
+
+# %% [markdown] tags=["paper"]
+# ## What the paper found
+
+# %% tags=["paper", "hide-input"]
+sv.say(
+    "The paper reports that its main estimates survive each check. On randomly paired models, the joint model gives "
+    f"{paper('random_pairs.joint.bold')} for bold and {paper('random_pairs.joint.mattr')} for MATTR. With whole weeks "
+    f"resampled, it gives {paper('weekly.joint.bold', interval=True)} and "
+    f"{paper('weekly.joint.mattr', interval=True)}. The median answer has {paper('length.median')} tokens, and MATTR's "
+    f"rank correlation with length is only {paper('diversity.length_spearman.all')}, though its estimate is "
+    f"{paper('diversity.short.mattr')} among short answers and {paper('diversity.long.mattr')} among long ones. Three "
+    f"other measures of variety point the same way ({sv.ref('paper-diversity')})."
+)
+sv.table(
+    {"Battles": sv.published("diversity.{}.battles"), "Odds change": sv.published("diversity.{}.odds")},
+    "The paper's estimates with each measure in MATTR's place.",
+    name="paper-diversity",
+    whose=words.PUBLISHED,
+)
+
+# %% [markdown]
+# ## The two main models
+#
+# Each check repeats the formatting model of [section 4.1](04_formatting.ipynb), the joint model of
+# [section 4.2](05_language.ipynb), or both.
+
 
 # %%
-import stylevote as sv
-from stylevote.analyses.diversity import alternatives, halves, lengths
-from stylevote.analyses.formatting import formatting
-from stylevote.analyses.joint import joint
-from stylevote.analyses.robustness import random_pairs, weekly
-from stylevote.report.chapters import robustness as chapter
+def fit_model(rows, model):
+    return sv.fit(rows, study.available(features, model), cap=study.pick(cap, model))
 
-page = sv.Page(globals())
-page.lead(chapter.paper)
+
+def main_fits(rows):
+    return sv.each(["formatting", "joint"], lambda model: fit_model(rows, model), name="model")
+
+
+main = main_fits(battles).summary(study.pick(n_bootstrap, "main"))
+
+
+# %% tags=["hide-input"]
+def in_words(row):
+    return f"{words.terms([row[1]])} in the {row[0]} model"
+
+
+def report(check, odds, headers):
+    study.record(check, odds)
+    study.record(f"{check}.{{}}.battles", odds["battles"].groupby(level="model").first())
+    theirs = sv.published(f"{check}.{{}}.{{}}", ["model", "feature"])
+    sv.table(
+        {headers[0]: main, headers[1]: odds, "Paper": theirs},
+        f"Odds changes for one standard step. The check has {words.basis(odds)}",
+        name=check.replace("_", "-"),
+    )
+    sv.cautions(odds)
+
 
 # %% [markdown]
 # ## Random pairs only
@@ -51,8 +98,18 @@ page.lead(chapter.paper)
 # arena drew the pair.
 
 # %%
-main = {"formatting": page.run(formatting), "joint": page.run(joint)}
-page.show(chapter.random_pairs, page.run(random_pairs), **main)
+drawn = study.column("mode").str.lower() == "random"
+sv.need(drawn.any(), "This needs battles whose `mode` is `random`, and the data has none.")
+random_pairs = main_fits(battles[drawn]).summary()
+
+# %% tags=["hide-input"]
+gaps = (random_pairs["odds_pct"] - main["odds_pct"]).dropna()
+furthest = gaps.abs().idxmax()
+sv.say(
+    f"In this run, the largest change is for {in_words(furthest)}, from {sv.estimate(main, furthest, interval=False)} "
+    f"to {sv.estimate(random_pairs, furthest, interval=False)} ({sv.ref('random-pairs')})."
+)
+report("random_pairs", random_pairs, ["All battles", "Random pairs"])
 
 # %% [markdown]
 # ## Whole weeks
@@ -61,33 +118,124 @@ page.show(chapter.random_pairs, page.run(random_pairs), **main)
 # carry less information than their number suggests. Resampling whole weeks allows for that.
 
 # %%
-page.show(chapter.weekly, page.run(weekly), **main)
+calendar = study.column("timestamp").dt.isocalendar()
+week = 100 * calendar["year"] + calendar["week"]
+weeks = week[study.votes.index].nunique()
+sv.need(weeks >= 30, f"This needs a `timestamp` that spans 30 weeks or more, and the data has {weeks}.")
+
+weekly = main_fits(battles.assign(week=week)).summary(study.pick(n_bootstrap, "weeks"), cluster="week")
+
+# %% tags=["hide-input"]
+study.record("weekly.weeks", weeks)
+widening = ((weekly["high"] - weekly["low"]) / (main["high"] - main["low"])).median()
+lost = main.index[main["significant"] & ~weekly["significant"]]
+sv.say(
+    f"In this run, resampling the {weeks} weeks gives intervals that are typically {widening:.2f} times as wide "
+    f"({sv.ref('weekly')}).",
+    f"The interval comes to include zero for {words.listing(map(in_words, lost))}."
+    if len(lost)
+    else "No interval that excluded zero comes to include it.",
+)
+report("weekly", weekly, ["Main interval", "Weeks resampled"])
 
 # %% [markdown]
 # ## Is MATTR length in disguise?
 #
-# MATTR is built not to depend on length, but that can be checked.
+# MATTR is built not to depend on length, but that can be checked. We correlate the two over all answers, and within
+# each quartile of length.
+
 
 # %%
-page.show(chapter.lengths, page.run(lengths))
-page.show(chapter.halves, page.run(halves))
+def answers(feature):
+    study.available([feature])
+    return pd.concat([study.votes[f"{feature}_a"], study.votes[f"{feature}_b"]], ignore_index=True)
+
+
+length, mattr = answers("length"), answers("mattr")
+quartile = 1 + np.searchsorted(length[mattr.notna()].quantile([0.25, 0.5, 0.75]), length)
+overall = spearman(mattr, length)
+within = pd.Series({f"q{number}": spearman(mattr[quartile == number], length) for number in range(1, 5)}).dropna()
+
+# %% tags=["hide-input"]
+quartiles = length.quantile([0.25, 0.5, 0.75]).set_axis(["q25", "median", "q75"])
+study.record("length", quartiles, study.provenance.length_unit or "count")
+study.record("diversity.missing_pct", 100 * mattr.isna().mean(), "percent")
+study.record("diversity.length_spearman", {"all": overall, **within}, "correlation")
+
+low, median, high = map(words.number, quartiles)
+sv.say(
+    f"In this run, MATTR's rank correlation with length is {words.correlation(overall)}"
+    + f", and between {words.correlation(within.min())} and {words.correlation(within.max())} within the quartiles"
+    * (len(within) > 1)
+    + f". The median length is {median} {study.provenance.length_unit or 'units'} (quartiles {low} and {high}), and "
+    f"{words.share(mattr.isna().mean())} of the answers have no MATTR."
+)
+
+# %% [markdown]
+# We then split the battles in two by the length of the longer answer, and fit the joint model in each half.
+
+# %%
+needed = [*study.available(features, "joint"), *study.available("length")]
+complete = study.votes.dropna(subset=[f"{name}_{side}" for name in needed for side in "ab"])
+longer = complete[["length_a", "length_b"]].max(axis=1)
+parts = {"short": complete[longer <= longer.median()], "long": complete[longer > longer.median()]}
+halves = sv.each(parts, lambda half: fit_model(parts[half], "joint"), name="half").summary()
+
+# %% tags=["hide-input"]
+study.record("diversity", halves)
+study.record("diversity.{}.battles", halves["battles"].groupby(level="half").first())
+found = [f"{sv.estimate(halves, row)} in the {row[0]} half" for row in halves.index if row[1] == "mattr"]
+sv.say(
+    f"In this run, the halves part at a length of {words.number(longer.median())} ({sv.ref('halves')}).",
+    f"MATTR's estimate is {words.listing(found)}." * bool(found),
+)
+sv.table(
+    {f"{half.title()} half": halves.loc[half] for half in halves.index.unique("half")}
+    | {f"Paper, {half}": sv.published(f"diversity.{half}") for half in parts},
+    f"The joint model in each half, on that half's own unit. {words.basis(halves)}",
+    name="halves",
+)
+sv.cautions(halves)
 
 # %% [markdown]
 # ## Other measures of variety
 #
 # MATTR could owe its estimate to its fixed window, to function words, or to proper names. MTLD has no window
 # ([McCarthy and Jarvis 2010](../book/references.md#mccarthy2010)), and two variants of MATTR leave out those kinds of
-# word.
+# word. We put each in MATTR's place in the joint model, on the battles that have it.
+
 
 # %%
-page.show(chapter.alternatives, page.run(alternatives))
-page.recall(chapter.paper)
+def in_place_of_mattr(measure):
+    others = [name for name in study.available(features, "joint") if name != "mattr"]
+    fit = sv.fit(battles, [*others, measure], cap=study.pick(cap, "joint"))
+    sv.need(measure in fit.coefficients, f"There is no estimate for `{measure}`: {fit.left_out.get(measure)}.")
+    return fit.summary(terms=[measure]).assign(battles=len(fit.sample))
+
+
+variety = pd.concat(sv.each(study.available("mtld,cwmattr,nocapmattr,mattr"), in_place_of_mattr).values())
+
+# %% tags=["hide-input"]
+with_mattr = pd.Series({name: spearman(answers(name), answers("mattr")) for name in variety.index if name != "mattr"})
+study.record("diversity.{}.odds", variety)
+study.record("diversity.{}.battles", variety["battles"])
+study.record("diversity.{}.spearman", with_mattr, "correlation")
+
+sv.say(f"{sv.ref('diversity')} has this run's estimates.", sentences.verdicts(variety))
+sv.table(
+    {"Odds change": variety, "Battles": variety["battles"], "Spearman with MATTR": with_mattr.rename("correlation")},
+    "Each measure in MATTR's place in the joint model, with 95% sandwich intervals."
+    + " The function words come from a library, and are not the authors' list." * (study.provenance.kind != "paper"),
+    name="diversity",
+    published="diversity.{}.odds",
+)
 
 # %% [markdown]
 # ## Try it
 #
-# Set `seed` to 1. On real votes only the resamples change, which shows how many digits of an interval deserve belief.
-# On the demo it simulates a new arena, so the estimates move too.
-
-# %%
-page.finish()
+# Change the seed. On real votes only the resamples change, which shows how many digits of an interval deserve belief.
+# On the demo it simulates a new arena, so the estimates move too. Set `seed = 1` in this notebook's first cell, or run:
+#
+# ```console
+# stylevote build --only robustness --out _build/try -p seed 1
+# ```

@@ -14,67 +14,213 @@
 
 # %% tags=["parameters"]
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
-method = None  # "paper" or "corrected"; None: the source's own
+benchmarks = None  # or a table of model, benchmark and score, in the place of the source's own
+aliases = {}  # names in the benchmarks -> names in the arena
+features = "formatting,length,language"
+cap = True
+n_bootstrap = 10_000
 seed = 0
-min_battles = None  # battles that a model needs
-cap = None  # True or False: cap extreme contrasts in every fit, or in none
-n_bootstrap = None  # None: the paper's number for each bootstrap
-benchmarks = None  # a table of model, benchmark, score
-aliases = None  # "their name=our name,..."
 
-# How the source is read
-demo_battles = 50000
-keep_language = None
-text_language = None
-mattr_window = 50
-columns = None
-labels = None
-repository = None
-revision = None
+# %% tags=["hide-input"]
+import pandas as pd
 
-results = None  # a CSV file to write this page's figures to
-
-# %%
 import stylevote as sv
-from stylevote.analyses.external import external
-from stylevote.report.chapters import external as chapter
+from stylevote import paper
+from stylevote.analyses.agreement import MIN_MATCHES, change_in_agreement
+from stylevote.analyses.matching import match
+from stylevote.estimates import slugs
+from stylevote.report import charts, words
 
-page = sv.Page(globals())
-page.lead(chapter.paper)
+study = sv.Study(globals())
+battles = study.battles
+
+ADJUSTMENTS = {"formatting": "Adjusted for formatting", "joint": "Adjusted for everything"}
+
+
+def changes_chart(changes):
+    by_title = {title: changes(adjustment) for adjustment, title in ADJUSTMENTS.items()}
+    return charts.estimates(by_title, "Change in Spearman correlation, adjusted minus raw", labels=words.BENCHMARKS)
+
+
+# %% [markdown] tags=["paper"]
+# ## What the paper found
+
+# %% tags=["paper", "hide-input"]
+index = "external.epoch_capabilities_index"
+sv.say(
+    "The paper reports no sign that adjusted rankings measure capability better. With the Epoch Capabilities Index, on "
+    f"{paper(f'{index}.matches')} models, Spearman's correlation is {paper(f'{index}.raw')} for the raw ranking, "
+    f"{paper(f'{index}.formatting')} after formatting control and {paper(f'{index}.joint')} after full control. "
+    "Formatting control lowers the correlation with every capability benchmark and raises it with each LMArena "
+    f"ranking, but every one of those intervals includes zero ({sv.ref('paper-external')}). Only one change is clear "
+    "of zero: that of full control against LMArena's raw ranking, "
+    f"{paper('external.lmarena_raw_overall.joint_minus_raw', interval=True)}."
+)
+sv.figure(
+    changes_chart(lambda adjustment: sv.published(f"external.{{}}.{adjustment}_minus_raw", "benchmark")),
+    "The paper's changes in correlation, with 95% intervals.",
+    "For each benchmark, the published change in correlation under each adjustment, with its interval, around zero.",
+    name="paper-external",
+    whose=words.PUBLISHED,
+)
+sv.say(
+    f"The authors also record what the style switch did on Compar:IA's own site ({sv.ref('live')}). Such moves can "
+    "look like corrections to someone who already expects an order, but that is no test. Nor can the capability index "
+    "judge them: it has no match for the first three of these models."
+)
+live = [
+    ("GPT-5.3", 47, 1),
+    ("Mistral Medium 2508", 2, 28),
+    ("Gemini 3.1 Flash Lite", 4, 4),
+    ("Gemini 2.5 Flash", 5, 12),
+    ("Gemini 3.1 Pro", 15, 27),
+]
+sv.table(
+    pd.DataFrame(live, columns=["model", "rank_raw", "rank_adjusted"]),
+    "Ranks on the live leaderboard of 27 July 2026, quoted and not recomputed.",
+    name="live",
+    whose=words.PUBLISHED,
+)
 
 # %% [markdown]
-# ## Against benchmarks
+# ## Three rankings, and the models that a benchmark shares with them
 #
-# We correlate three rankings with each benchmark, always on the same models: raw, adjusted for formatting, and
-# adjusted for everything. The paper uses capability scores gathered by [Epoch AI](../book/references.md#epoch2026),
-# which do not all measure the same skill ([Ho et al. 2025](../book/references.md#ho2025)). It also uses [LMArena's
+# We take three rankings from the same battles: raw, adjusted for formatting, and adjusted for everything. The paper
+# sets them against capability scores gathered by [Epoch AI](../book/references.md#epoch2026), which do not all measure
+# the same skill ([Ho et al. 2025](../book/references.md#ho2025)). It also uses [LMArena's
 # rankings](../book/references.md#arena2026), which are preferences, and so may share the taste for style.
+#
+# A name matches only if it is the same but for case and punctuation, or is listed in `aliases`. A near miss is usually
+# another model.
 
 # %%
-compared = page.run(external)
-page.show(chapter.agreement, compared)
+scores = study.benchmarks(benchmarks, aliases)
 
-# %%
-page.show(chapter.sensitivity, compared)
+joint = sv.fit(battles, study.available(features), cap=cap)
+markup = [name for name in joint.specification.features if name in sv.FORMATTING]
+fits = {"raw": sv.fit(joint.battles), "formatting": sv.fit(joint.battles, markup, cap=cap), "joint": joint}
+ratings = pd.DataFrame({name: fit.ratings for name, fit in fits.items()})
 
-# %%
-page.show(chapter.matches, compared)
-page.recall(chapter.paper)
+matches = {name: match(rows, ratings.index, aliases) for name, rows in scores.groupby("benchmark", sort=False)}
+
+# %% tags=["hide-input"]
+ids = slugs(matches)
+study.record("external.{}.matches", {ids[name]: len(found.scores) for name, found in matches.items()})
+
+rows = []
+for benchmark, found in matches.items():
+    rows += [(benchmark, name, model, "matched") for model, name in found.scores["name"].items()]
+    rows += [(benchmark, name, None, reason) for name, reason in found.unmatched.items()]
+outcomes = pd.DataFrame(rows, columns=["benchmark", "name_there", "model_here", "outcome"]).set_index("benchmark")
+matched = words.out_of(outcomes["model_here"].notna().sum(), len(outcomes), "benchmark score")
+sv.say(f"In this run, we found a rated model for {matched} ({sv.ref('external-matches')}).")
+sv.table(
+    outcomes.sort_values("model_here", key=pd.notna, kind="stable"),
+    "Every name in the benchmarks, with those that did not match first.",
+    name="external-matches",
+    labels=words.BENCHMARKS,
+)
 
 # %% [markdown]
-# A name matches only if it is the same but for case and punctuation, or is listed in `aliases`. A near miss is
-# usually another model.
+# ## Does adjusting bring the ranking closer?
 #
-# ## A live leaderboard
+# We correlate each ranking with each benchmark, always on the same models. The interval of a change comes from
+# resampling those models.
 
 # %%
-page.show(chapter.live)
+usable = {
+    name: found.scores
+    for name, found in matches.items()
+    if len(found.scores) >= MIN_MATCHES and found.scores["score"].nunique() > 1
+}
+sv.need(usable, f"No benchmark has the {MIN_MATCHES} matched models that a comparison needs.")
+
+
+def correlations(kind):
+    by_benchmark = {name: ratings.corrwith(rows["score"], method=kind) for name, rows in usable.items()}
+    return pd.DataFrame(by_benchmark).T.rename_axis("benchmark")
+
+
+spearman, kendall = correlations("spearman"), correlations("kendall")
+changes = pd.concat(
+    {name: change_in_agreement(ratings.loc[rows.index], rows, n_bootstrap, seed) for name, rows in usable.items()},
+    names=["benchmark", "adjustment"],
+)
+
+# %% tags=["hide-input"]
+study.record("external", spearman.rename(ids).stack(), "correlation")
+for name in usable:
+    study.record(f"external.{ids[name]}.kendall", kendall.loc[name], "correlation")
+    study.record(f"external.{ids[name]}.{{}}_minus_raw", changes.loc[name])
+
+rises = changes["correlation_change"].unstack() > 0
+by_kind = [
+    f"{words.out_of(found['formatting'].sum(), len(found), f'{kind} benchmark')} (adjusting for everything: "
+    f"{words.of_them(found['joint'].sum(), len(found))})"
+    for kind, found in rises.groupby(scores.groupby("benchmark")["kind"].first())
+]
+up, down = (changes["low"] > 0).sum(), (changes["high"] < 0).sum()
+left_out = [words.BENCHMARKS.get(name, name) for name in matches if name not in usable]
+sv.say(
+    f"In this run, adjusting for formatting raises the correlation with {', and with '.join(by_kind)}.",
+    f"Of the {len(changes)} intervals, {up or 'none'} {'lie' if up > 1 else 'lies'} above zero and {down or 'none'} "
+    f"below ({sv.ref('external-changes')}). {sv.ref('external-spearman')} has the correlations themselves.",
+    f"We leave out {words.names(left_out)}, for want of {MIN_MATCHES} matched models that differ." * bool(left_out),
+)
+sv.figure(
+    changes_chart(lambda adjustment: changes.xs(adjustment, level="adjustment")),
+    "What each adjustment does to the correlations, as in the paper's Figure 4, with 95% intervals from "
+    f"{n_bootstrap:,} paired resamples of the models. Hollow marks are not significant.",
+    "For each benchmark, the change in correlation under each adjustment, with its interval, around zero.",
+    name="external-changes",
+)
+HEADERS = {"raw": "Raw", "formatting": "Formatting", "joint": "Everything"}
+sv.table(
+    {"Models": pd.Series({name: len(rows) for name, rows in usable.items()}).rename_axis("benchmark")}
+    | {header: spearman[name].rename("correlation") for name, header in HEADERS.items()}
+    | {f"Paper, {header.lower()}": sv.published(f"external.{{}}.{name}") for name, header in HEADERS.items()},
+    f"Spearman's correlation of each benchmark with the three rankings, which use {words.share(joint.sample.share)} "
+    "of the votes.",
+    name="external-spearman",
+    labels=words.BENCHMARKS,
+)
+
+# %% [markdown] tags=["demo"]
+# The demo's benchmarks are simulated too, so they show how the comparison works and nothing more.
+
+# %% [markdown]
+# ## Would another measure of agreement say otherwise?
+
+# %% tags=["hide-input"]
+kendall_changes = kendall[list(ADJUSTMENTS)].sub(kendall["raw"], axis=0).stack().round(12)
+opposed = (kendall_changes.to_numpy() * changes["correlation_change"] < 0).sum()
+ranges = changes.dropna(subset="least")
+both_signs = ((ranges["least"] < 0) & (ranges["most"] > 0)).sum()
+sv.say(
+    f"In this run, Kendall's τ moves the opposite way in {words.out_of(opposed, len(changes), 'comparison')} "
+    f"({sv.ref('external-checks')}).",
+    "When each provider's models are left out in turn, the change in Spearman's correlation takes both signs in "
+    f"{words.out_of(both_signs, len(ranges), 'comparison')}."
+    if len(ranges)
+    else "Leaving out each provider in turn needs a `provider` column in `benchmarks`.",
+)
+shown = changes.assign(kendall=kendall_changes.to_numpy())
+headers = {"correlation_change": "Spearman", "kendall": "Kendall", "least": "Lowest", "most": "Highest"}
+sv.table(
+    {header: shown[name].rename("correlation_change") for name, header in headers.items()},
+    "The change from the raw ranking in Spearman's correlation and in Kendall's τ-b, and the lowest and highest change "
+    "in Spearman's when one provider is left out.",
+    name="external-checks",
+    labels=words.BENCHMARKS | {"formatting": "Formatting", "joint": "Everything"},
+)
 
 # %% [markdown]
 # ## Try it
 #
-# Set `benchmarks` to a table of your own with the columns `model`, `benchmark` and `score`, where a higher score is
-# better.
-
-# %%
-page.finish()
+# Leave the language measures out of the full adjustment. Set `features = "formatting,length"` in this notebook's first
+# cell, or run the line below. To use scores of your own, set `benchmarks` to a table with the columns `model`,
+# `benchmark` and `score`, where a higher score is better.
+#
+# ```console
+# stylevote build --only external --out _build/try -p features formatting,length
+# ```

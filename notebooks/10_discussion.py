@@ -15,31 +15,42 @@
 
 # %% tags=["parameters"]
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
-method = None  # "paper" or "corrected"; None: the source's own
+features = "headers,lists,bold,code_blocks,emoji"
+cap = {"formatting": False, "tier": {"paper": False, "corrected": True}}
 seed = 0
-min_battles = None  # battles that a model needs
-cap = None  # True or False: cap extreme contrasts in every fit, or in none
-cluster = None  # a column whose groups are resampled whole, or "none"
 
-# How the source is read
-demo_battles = 50000
-keep_language = None
-text_language = None
-mattr_window = 50
-columns = None
-labels = None
-repository = None
-revision = None
+# %% tags=["hide-input"]
+import numpy as np
+import pandas as pd
 
-results = None  # a CSV file to write this page's figures to
-
-# %%
 import stylevote as sv
-from stylevote.analyses.discussion import flips, habits, tiers
-from stylevote.report.chapters import discussion as chapter
+from stylevote import paper
+from stylevote.analyses.habits import habits, markup, tiers
+from stylevote.report import charts, sentences, words
 
-page = sv.Page(globals())
-page.lead(chapter.paper)
+study = sv.Study(globals())
+battles = study.battles
+
+# %% [markdown] tags=["paper"]
+# ## What the paper found
+
+# %% tags=["paper", "hide-input"]
+sv.say(
+    f"The paper reports that a model's use of markup rises with its rating (r = {paper('habits.pearson.raw')} raw, and "
+    f"{paper('habits.pearson.controlled')} adjusted), and nearly determines what it loses by adjustment "
+    f"(r = {paper('habits.pearson.change')}). Bold's estimate is {paper('tier.bottom.bold')} among the weakest third "
+    f"of the models and {paper('tier.top.bold')} among the strongest ({sv.ref('paper-tiers')}). Adjusting reverses the "
+    f"order of the two models in {paper('flips.battles')} battles ({paper('flips.pct')}). The winner has more markup "
+    f"in {paper('flips.winner_formats_more_pct')} of those, and the loser in {paper('flips.loser_formats_more_pct')}. "
+    "The authors conclude that none of this separates bias from quality."
+)
+sv.table(
+    {sv.label(name): sv.published(f"tier.{{}}.{name}", "tier") for name in ("battles", "headers", "lists", "bold")},
+    "The paper's odds changes within each tier.",
+    name="paper-tiers",
+    labels=words.capital,
+    whose=words.PUBLISHED,
+)
 
 # %% [markdown]
 # ## Three descriptive tests
@@ -49,14 +60,58 @@ page.lead(chapter.paper)
 # predicts a model's change under adjustment, which shows only that the adjustment does what it says.
 
 # %%
-page.show(chapter.habits, page.run(habits))
+controlled = sv.fit(battles, study.available(features), cap=study.pick(cap, "formatting"))
+controlled.require_estimate()
+raw = sv.fit(controlled.battles)
+
+# %%
+habit = habits(controlled)
+ratings = pd.DataFrame({"raw": raw.ratings, "controlled": controlled.ratings})
+ratings["change"] = ratings["controlled"] - ratings["raw"]
+pearson, spearman = ratings.corrwith(habit), ratings.rank().corrwith(habit.rank())
+
+# %% tags=["hide-input"]
+study.record("habits", {"pearson": pearson, "spearman": spearman}, "correlation")
+r = pearson.map(words.correlation)
+sv.say(
+    f"In this run, a model's habit correlates with its raw rating at r = {r['raw']}, or "
+    f"{words.correlation(spearman['raw'])} in ranks, and with its adjusted rating at {r['controlled']}. "
+    f"{sv.ref('habits')} plots it against the change between the two, where the correlation is {r['change']}."
+)
+points = pd.DataFrame({"x": habit, "y": ratings["change"]}).sort_values("y", key=abs, ascending=False)
+sv.figure(
+    charts.scatter(
+        points.assign(label=points.index.to_series()[:4]),
+        "Headers, list items and bold spans per answer",
+        "Change in rating, points",
+    ),
+    "Each model's formatting habit, and what formatting control does to its rating.",
+    f"A point for each model: its habit against its change in rating. They correlate at {r['change']}.",
+    name="habits",
+)
 
 # %% [markdown]
 # Test 2 cuts the raw ranking into three tiers, and asks whether formatting counts for more among the weak models,
 # where there may be little else to choose by. But the tiers come from the same votes, so this is a description too.
 
 # %%
-page.show(chapter.tiers, page.run(tiers))
+by_tier = controlled.battles.assign(tier=tiers(raw))
+tier_odds = sv.fit_within(
+    by_tier, "tier", study.available(features), cap=study.pick(cap, "tier"), min_stratum=0, min_battles=0
+).summary()
+
+# %% tags=["hide-input"]
+study.record("tier", tier_odds)
+study.record("tier.{}.battles", tier_odds["battles"].groupby(level="tier").first())
+sv.say(sentences.spread(tier_odds), f"{sv.ref('tier-odds')} has every estimate.")
+sv.table(
+    sv.by_feature(tier_odds),
+    "Odds changes for one standard step within each tier. A star marks an interval that excludes zero, with no "
+    f"correction for the number of tests. {words.basis(tier_odds)}",
+    name="tier-odds",
+    labels=words.capital,
+)
+sv.cautions(tier_odds)
 
 # %% [markdown]
 # ## Battles that flip
@@ -64,8 +119,28 @@ page.show(chapter.tiers, page.run(tiers))
 # Sometimes the raw and the adjusted ratings disagree on which of a battle's two models is the stronger.
 
 # %%
-page.show(chapter.flips, page.run(flips))
-page.recall(chapter.paper)
+decisive = controlled.battles.query("winner != 'tie'")
+raw_order, adjusted_order = (
+    np.sign(decisive["model_a"].map(fit.ranks) - decisive["model_b"].map(fit.ranks)) for fit in (raw, controlled)
+)
+flipped = decisive[raw_order != adjusted_order]
+sv.need(len(flipped), "No two models that met change order under formatting control, so no battle flips.")
+winners_lead = (markup(flipped, "a") - markup(flipped, "b")) * np.where(flipped["winner"] == "model_a", 1, -1)
+
+# %% tags=["hide-input"]
+shares = {
+    "pct": 100 * len(flipped) / len(decisive),
+    "winner_formats_more_pct": 100 * (winners_lead > 0).mean(),
+    "loser_formats_more_pct": 100 * (winners_lead < 0).mean(),
+}
+study.record("flips.battles", len(flipped))
+study.record("flips", shares, "percent")
+flips, wins, loses = map(words.percent, shares.values())
+sv.say(
+    f"In this run, that happens in {words.count(len(flipped), 'battle')}, or {flips} of the decisive ones. The answer "
+    f"with more headers, list items and bold wins {wins} of them and loses {loses}. In any others, the two answers "
+    "have the same count."
+)
 
 # %% [markdown]
 # None of this chooses between the stories. In [known truth](14_known_truth.ipynb) we build a world for each and run
@@ -85,10 +160,10 @@ page.recall(chapter.paper)
 #
 # ## The paper's four recommendations
 #
-# 1. **Show both rankings.** A model that stands far apart in the two owes much of its place to style, whichever place
-#    it deserves. Our [leaderboard](12_leaderboard.ipynb) shows both.
-# 2. **Be open about the price of adjusting.** A thorough answer is a long one, so holding length equal can cost a model
-#    the credit for being thorough. Readers of a leaderboard should be told.
+# 1. **Show both rankings.** Where a model stands far apart in the two, its place depends on how style is treated. Our
+#    [leaderboard](12_leaderboard.ipynb) shows both.
+# 2. **Be open about the price of adjusting.** A thorough answer is a long one, so controlling for length can cost a
+#    model the credit for being thorough. Readers of a leaderboard should be told.
 # 3. **Randomise.** Let a coin decide whether an answer keeps its markup. We [plan such a trial](15_experiment.ipynb).
 # 4. **Expect developers to respond.** If they train for the leaderboard, whatever style it rewards may spread.
 #
@@ -119,10 +194,13 @@ page.recall(chapter.paper)
 # Prompts can hold personal details. So stylevote measures the text and discards it: no prompt, answer or voter's
 # identifier reaches its tables, its cache or this book. A model's fall under adjustment is no evidence that its
 # makers gamed an arena. The works cited are listed under [references](../book/references.md).
-#
+
+# %% [markdown]
 # ## Try it
 #
-# Set `min_battles` to 500, and see whether the correlations owe anything to models with few votes.
-
-# %%
-page.finish()
+# Do the correlations owe anything to models with few votes? Add `min_battles = 500` to this notebook's first cell, or
+# run:
+#
+# ```console
+# stylevote build --only discussion --out _build/try -p min_battles 500
+# ```

@@ -9,68 +9,233 @@
 # %% [markdown]
 # # Replication scorecard
 #
-# Which of the paper's figures come back when we compute them afresh?
+# Which of the paper's figures come back when we compute them afresh? This page fits nothing of its own to find out.
+# It reads what sections 2 to 5 recorded, so if you edit one of their models, that is the model it judges.
 
-# %% tags=["parameters"]
+# %% tags=["parameters", "hide-input"]
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
-method = None  # "paper" or "corrected"; None: the source's own
 seed = 0
-min_battles = None  # battles that a model needs
-cap = None  # True or False: cap extreme contrasts in every fit, or in none
-cluster = None  # a column whose groups are resampled whole, or "none"
-n_bootstrap = None  # None: the paper's number for each bootstrap
-min_stratum = None  # battles that a topic or a task needs
-benchmarks = None  # a table of model, benchmark, score
-aliases = None  # "their name=our name,..."
 
-# How the source is read
-demo_battles = 50000
-keep_language = None
-text_language = None
-mattr_window = 50
-columns = None
-labels = None
-repository = None
-revision = None
+# %% tags=["hide-input"]
+import platform
+from importlib.metadata import version
 
-results = None  # a CSV file to write this page's figures to
+import pandas as pd
 
-# %%
 import stylevote as sv
-from stylevote.analyses.scorecard import scorecard
-from stylevote.report.chapters import scorecard as chapter
+from stylevote.analyses.early_stop import stopped_early
+from stylevote.analyses.verdicts import CLOSE_WITHIN, judge, obstacle
+from stylevote.build.recorded import recorded
+from stylevote.report import words
 
-page = sv.Page(globals())
+study = sv.Study(globals(), accept_any=True)
+battles = study.battles
 
-# %%
-card = page.run(scorecard)
-page.show(chapter.summary, card)
+SECTIONS = {
+    "2": ("data",),
+    "4.1": ("formatting", "position", "products"),
+    "4.2": ("joint",),
+    "4.4": ("topic", "task", "depth.with_topics"),
+    "4.3": ("depth",),
+    "4.5": ("random_pairs", "weekly", "length", "diversity"),
+    "4.6": ("external",),
+    "5": ("habits", "tier", "flips"),
+}
+
+
+def section(result_id):
+    return next(number for number, prefixes in SECTIONS.items() if result_id.startswith(prefixes))
+
 
 # %% [markdown]
-# ## The rules
+# ## The verdicts
 #
 # A verdict is given only when the input's checksums are those of the paper's data and the parameters are the paper's.
 
 # %%
-page.show(chapter.margins)
+theirs, run = sv.published(rows="id"), recorded(study)
+why_not = obstacle(study.provenance, run.asked)
+card = pd.DataFrame(index=theirs.index, columns=["verdict", "significance", "as_authors"])
+
+# %%
+sv.need(
+    not why_not,
+    f"The replication was not run, because {why_not}. To run it, build the book with `source` set to `paper` and no "
+    "other parameter. That needs no account, and downloads 29 MB once.",
+)
+verdicts = judge(theirs, run.results, study.provenance)
+card[["verdict", "significance"]] = verdicts
+
+# %% tags=["hide-input"]
+counts = verdicts["verdict"].value_counts().reindex(["same", "close", "differs"], fill_value=0)
+tested = verdicts["significance"].dropna()
+study.record("scorecard", counts)
+sv.say(
+    f"Of the paper's {len(theirs)} figures, **{counts['same']} came back the same, "
+    f"{words.count(counts['close'], 'is close', 'are close')} and "
+    f"{words.count(counts['differs'], 'differs', 'differ')}** ({sv.ref('scorecard-summary')}). On what is significant, "
+    f"this run agrees with the paper in {words.out_of((tested == 'agrees').sum(), len(tested), 'case')}. The other "
+    f"{len(theirs) - len(verdicts)} figures have no verdict, because this input cannot give them.",
+    "Tasks and function words follow our own lists here, so the figures that rest on them differ by design."
+    * (study.provenance.kind == "comparia"),
+)
+by_section = pd.crosstab(card.index.map(section), card["verdict"].fillna("no verdict").to_numpy())
+sv.table(
+    by_section.reindex(columns=[*counts.index, "no verdict"], fill_value=0).rename_axis("section"),
+    "Published figures by verdict.",
+    name="scorecard-summary",
+)
+
+# %% [markdown]
+# ## The rules
+#
+# A figure is the *same* if it is equal as printed, with both ends of its interval if it has one. It is *close* within
+# the margins of [“scorecard-margins”](#exhibit-scorecard-margins), and otherwise it *differs*. Each end of an interval
+# may be off by 15% of the published width. A count must be the same unless it depends on a fit, when it may be off by
+# 2, or by 2%.
+
+# %% tags=["hide-input"]
+kinds = {
+    "odds_pct": "Odds change, in percentage points",
+    "percent": "Percentage, in points",
+    "log_odds": "Depth difference δ",
+    "ranks": "Rank change",
+    "correlation": "Correlation",
+    "proportion": "Proportion",
+    "chi2": "χ² statistic",
+}
+sv.table(
+    {"Close within": pd.Series(CLOSE_WITHIN).rename_axis("kind of figure")},
+    "How far a figure may be from the published one, and still be close.",
+    name="scorecard-margins",
+    labels=kinds,
+    whose="Our own margins",
+)
 
 # %% [markdown]
 # Some gaps are to be expected. Our resamples are not the authors', and their optimiser stops a little short of the
 # maximum that ours reaches. That barely touches the main estimates, but it can swap models whose ratings are nearly
-# equal.
-#
-# ## Every figure
+# equal. So where a figure of the two main models differs, we solve them again with that optimiser.
 
 # %%
-page.show(chapter.figures, card)
+differing = verdicts.index[verdicts["verdict"] == "differs"]
+as_authors = {}
+for model, prefix, capped in [("formatting", "formatting.together", False), ("joint", "joint.full", True)]:
+    fit = sv.fit(battles, study.available(model), cap=capped)
+    early, early_raw = stopped_early(fit), stopped_early(sv.fit(fit.battles))
+    gained = early_raw.ranks - early.ranks
+    as_authors |= dict(early.odds.add_prefix(f"{prefix}.")) | dict(gained.add_prefix(f"{model}.rank_change."))
+as_authors["joint.moved_10"] = (gained.abs() >= 10).sum()
+card["as_authors"] = pd.Series(as_authors).reindex(differing)
+
+# %% [markdown]
+# ## Every figure
+
+# %% tags=["hide-input"]
+# A part of an id that is not here reads well enough as it is.
+PARTS = words.BENCHMARKS | {
+    "multi_turn": "battles of several turns",
+    "continued_after_vote": "conversations that went on after the vote",
+    "readability_side_a_pct": "side A's answers with a readability score",
+    "all_language_pct": "battles with every language measure",
+    "dropped": "lost from the formatting sample",
+    "joint_dropped": "lost from the joint sample",
+    "blank_with_reasoning": "blank answers after reasoning",
+    "think_rule": "the rule for reasoning tags",
+    "models_changed": "ratings that change significantly",
+    "position": "side of the screen",
+    "a_win_pct": "wins of side A",
+    "p": "p-value",
+    "main": "main effect",
+    "lr_statistic": "likelihood-ratio statistic",
+    "joint": "joint model",
+    "full": "all features",
+    "pooled": "no model terms",
+    "pearson": "Pearson's r",
+    "spearman": "rank correlation",
+    "moved_10": "models that move ten ranks or more",
+    "single": "one turn",
+    "multi": "several turns",
+    "delta": "δ",
+    "with_topics": "with topic slopes",
+    "weekly": "whole weeks",
+    "q25": "lower quartile",
+    "q75": "upper quartile",
+    "diversity": "word variety",
+    "missing_pct": "answers with no MATTR",
+    "length_spearman": "MATTR's rank correlation with length",
+    "short": "short half",
+    "long": "long half",
+    "odds": "odds change",
+    "matches": "matched models",
+    "formatting_minus_raw": "change with formatting",
+    "joint_minus_raw": "change with all features",
+    "controlled": "adjusted",
+    "pct": "share of battles",
+    "list_table": "lists and tables",
+}
+
+
+def described(result_id):
+    path, moves, model = result_id.partition(".rank_change.")
+    parts = (PARTS.get(part, words.term(part).removesuffix("_pct").replace("_", " ")) for part in path.split("."))
+    analysis, *details = *parts, *[f"ranks gained by {model}"] * bool(moves)
+    return f"{section(result_id)} {words.capital(analysis)}: {', '.join(details)}"
+
+
+def as_printed(values):
+    return values.assign(unit=theirs["unit"], decimals=theirs["decimals"])
+
+
+order = card.sort_values("verdict", key=lambda verdicts: verdicts != "differs", kind="stable").index.rename("figure")
+ours = run.results.reindex(order)
+ours.loc[theirs["low"].isna(), ["low", "high"]] = None
+sv.say(
+    f"{sv.ref('scorecard')} lists the paper's {len(theirs)} figures. This run has a counterpart for "
+    f"{ours['value'].notna().sum()} of them" + (", but these need not match." if why_not else ".")
+)
+sv.table(
+    {
+        "Paper": theirs.loc[order],
+        "This run": as_printed(ours),
+        "Verdict": card.loc[order, "verdict"],
+        "Significance": card["significance"],
+        "Authors' optimiser": as_printed(card[["as_authors"]].astype(float)),
+        "Id": order.to_series(),
+    },
+    "Each figure of the paper, after the number of its section, beside this run's.",
+    name="scorecard",
+    labels=described,
+)
+
+# %% [markdown]
+# ## The record of this run
+
+# %% tags=["hide-input"]
+provenance = study.provenance
+settings = {"seed": seed} | run.asked | provenance.settings | {"method": study.method}
+libraries = ("stylevote", "numpy", "scipy", "pandas", "pyarrow", "scikit-learn", "statsmodels", "textstat")
+rows = [
+    (
+        "Input",
+        provenance.name,
+        "verified as the paper's data" if provenance.verified else "not verified as the paper's",
+    ),
+    *(("SHA-256", name, checksum) for name, checksum in provenance.checksums.items()),
+    *(("Parameter", name, str(value)) for name, value in settings.items() if name not in ("source", "benchmarks")),
+    ("Version", "Python", platform.python_version()),
+    *(("Version", name, version(name)) for name in libraries),
+    *(("Seconds", name, f"{taken:.1f}") for name, taken in run.seconds.items()),
+]
+sv.say(f"{sv.ref('record')} holds what is needed to repeat this run. Any other parameter is as its notebook sets it.")
+sv.table(pd.DataFrame(rows, columns=["kind", "name", "value"]), "The record of this run.", name="record")
 
 # %% [markdown]
 # ## Try it
 #
-# On the paper's data, change `seed`. A verdict that changes with it rests on the luck of the resamples.
+# Change the seed. On the paper's data, a verdict that changes with it rests on the luck of the resamples. Set
+# `seed = 1` in this notebook's first cell, or run:
 #
-# ## The record of this run
-
-# %%
-page.show(chapter.record)
-page.finish()
+# ```console
+# stylevote build --only scorecard --out _build/try -p seed 1
+# ```

@@ -14,43 +14,51 @@
 
 # %% tags=["parameters"]
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
-method = None  # "paper" or "corrected"; None: the source's own
+controls = "formatting,length"
+recipe = None  # or "lmarena", "comparia", "arena_hard", "alpaca_eval"
+cap = {"controls": True, "recipe": False}
 seed = 0
-min_battles = None  # battles that a model needs
-cap = None  # True or False: cap extreme contrasts in every fit, or in none
-cluster = None  # a column whose groups are resampled whole, or "none"
-controls = None  # such as "bold,length"
-recipe = None  # "lmarena", "comparia", "arena_hard" or "alpaca_eval"
 
-# How the source is read
-demo_battles = 50000
-keep_language = None
-text_language = None
-mattr_window = 50
-columns = None
-labels = None
-repository = None
-revision = None
-
-results = None  # a CSV file to write this page's figures to
-
-# %%
+# %% tags=["hide-input"]
 import stylevote as sv
-from stylevote.analyses.leaderboard import leaderboard
-from stylevote.report.chapters import leaderboard as chapter
+from stylevote import paper
+from stylevote.model.comparison import split_moves
+from stylevote.report import charts, sentences, words
 
-page = sv.Page(globals())
+study = sv.Study(globals())
+battles = study.battles
 
 # %% [markdown]
 # ## Which ranks could each model hold?
 #
-# A model's *rank set* runs from its best possible place to its worst. We compare every pair of models, and count one
-# as ahead only if its lead passes a threshold that allows for all the comparisons at once. So, with 95% confidence,
+# `sv.leaderboard` calls `sv.fit` with the controls, and again without them on the same battles. It then finds each
+# model's *rank set*, from its best possible place to its worst. For that it compares every pair of models, and counts
+# one as ahead only if its lead passes a threshold that allows for all the comparisons at once. So, with 95% confidence,
 # every model's true rank lies in its set at the same time.
 
 # %%
-board = page.run(leaderboard, controls, recipe)
-page.show(chapter.standings, board)
+board = sv.leaderboard(battles, controls, recipe, cap=study.pick(cap, "recipe" if recipe else "controls"))
+study.record("leaderboard", board.results())
+
+# %% tags=["hide-input"]
+ranks = board.with_interval(f"rank_{board.views[-1]}")
+width = round((ranks["high"] - ranks["low"] + 1).median())
+sv.say(
+    sentences.leaders(board),
+    f"The typical model's rank set spans {words.count(width, 'place')} ({sv.ref('leaderboard')}).",
+)
+every_model = board.table.set_index("model")
+figures = {
+    f"{view.title()} {figure}": board.with_interval(f"{figure}_{view}")
+    for view in board.views[::-1]
+    for figure in ("rank", "rating")
+}
+sv.table(
+    figures | {"Battles": every_model["battles"], "Note": every_model["note"].replace("", None)},
+    f"Ranks with their simultaneous 95% sets, and ratings. {words.message(board.adjusted.errors().basis)}.",
+    name="leaderboard",
+)
+sv.note("Reading this ranking", board.notes)
 
 # %% [markdown]
 # ## Which moves are real?
@@ -59,16 +67,49 @@ page.show(chapter.standings, board)
 # even when neither rank is. In a crowded field, a few points are worth many places.
 
 # %%
-page.show(chapter.moves, board)
+sv.need(board.controls, "There is no feature to control for, so no model moves.")
+raw = sv.fit(board.adjusted.battles)
+moves = sv.compare(raw, board.adjusted)
+by_feature = split_moves(raw, board.adjusted)
+
+# %% tags=["hide-input"]
+moves = moves.sort_values("move", key=abs, ascending=False)
+largest, cause = moves.index[0], by_feature.loc[moves.index[0]].abs().idxmax()
+sv.say(
+    "In this run, the interval of the change in rating excludes zero for "
+    f"{words.out_of(moves['significant'].sum(), len(moves), 'model')} ({sv.ref('largest-moves')}).",
+    sentences.large_moves(moves["rank_change"]),
+    f"Under its full adjustment, the paper reports that {paper('joint.moved_10')} of {paper('joint.models')} models "
+    "move by ten ranks or more, and gives no intervals for them.",
+)
+sv.figure(
+    charts.estimates(moves.head(16).sort_values("move", ascending=False), "Adjusted minus raw rating, points"),
+    "The largest changes in rating, with paired 95% intervals. Hollow marks are not significant.",
+    "The largest changes in rating, each with its interval.",
+    name="largest-moves",
+)
+sv.say(
+    f"{sv.ref('move-split')} says where each change comes from. The largest is that of {sv.escape(largest)}, "
+    f"{sv.estimate(moves, largest, interval=False)} points, and its largest part, "
+    f"{words.signed(by_feature.at[largest, cause])}, comes from {words.terms([cause])}."
+)
+sv.table(
+    {"Ranks gained": moves["rank_change"], "Change": moves}
+    | {f"From {words.term(name)}": part.rename("move") for name, part in by_feature.items()},
+    "Each model's change in rating, split by feature. The parts add up to the change, but for rounding.",
+    name="move-split",
+)
 
 # %% [markdown]
 # **Read the answers behind a large move.** Style can stand in for broken output. In the crowd votes of LLMFAO (Dmitry
 # Ustalov, CC BY 4.0), the largest adjustments go to models that get stuck repeating headings. Voters dislike those
 # answers, the fit blames the headings, and the adjustment then excuses the models for their own failure.
-#
+
+# %% [markdown]
 # ## Try it
 #
-# Set `recipe` to `"lmarena"` to adjust as LMArena does, or name your own `controls`, such as `"length"`.
-
-# %%
-page.finish()
+# To adjust as LMArena does, set `recipe = "lmarena"` in this notebook's first cell, or run:
+#
+# ```console
+# stylevote build --only leaderboard --out _build/try -p recipe lmarena
+# ```

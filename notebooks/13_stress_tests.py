@@ -11,50 +11,126 @@
 #
 # Every analysis makes choices that could have gone another way. This page varies seven of them. None of the questions
 # is a charge against the paper: they are what a careful reader asks of any such study, and a fit now costs so little
-# that we can try each alternative.
+# that we can try each alternative. The answers hold for this run's votes. They bear on the paper's findings only when
+# the book is built on its data, with `stylevote build --source paper`.
 
 # %% tags=["parameters"]
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
-method = None  # "paper" or "corrected"; None: the source's own
+features = {"formatting": "formatting", "joint": "formatting,length,language"}
+cap = {"formatting": False, "joint": True, "depth": True, "prediction": True}
 seed = 0
-min_battles = None  # battles that a model needs
-cap = None  # True or False: cap extreme contrasts in every fit, or in none
-cluster = None  # a column whose groups are resampled whole, or "none"
 
-# How the source is read
-demo_battles = 50000
-keep_language = None
-text_language = None
-mattr_window = 50
-columns = None
-labels = None
-repository = None
-revision = None
+# %% tags=["hide-input"]
+from itertools import product
 
-results = None  # a CSV file to write this page's figures to
+import numpy as np
+import pandas as pd
 
-# %%
 import stylevote as sv
-from stylevote.analyses.convergence import convergence
-from stylevote.analyses.stress import curve, interactions, methods, prediction, scale, vocabulary
-from stylevote.report.chapters import stress, stress_curve, stress_fitting, stress_prediction
+from stylevote import paper, sources
+from stylevote.analyses import prediction
+from stylevote.analyses.controls import share_known
+from stylevote.analyses.early_stop import stopped_early
+from stylevote.analyses.recipes import RECIPES, fit_recipe
+from stylevote.provenance import Provenance
+from stylevote.report import charts, words
 
-page = sv.Page(globals())
-page.show(stress.standing)
+study = sv.Study(globals())
+battles = study.battles
+
+# %% [markdown] tags=["demo"]
+# On the demo, the tests have a known answer. At every depth alike, its voters add up the plain differences between two
+# answers, with no interaction.
 
 # %% [markdown]
 # ## Is the depth effect a matter of scale?
 #
 # Counts add up over turns, yet [section 4.3](06_depth.ipynb) measures short and long conversations with one standard
-# deviation. Suppose that voters never change, and judge the markup in a typical turn. Then ten more bold spans mean
-# less over five turns than in one, and the slope falls with depth by arithmetic alone.
+# step. Suppose that voters never change, and judge the markup in a typical turn. Then ten more bold spans mean less
+# over five turns than in one, and the slope falls with depth by arithmetic alone.
 #
 # We refit that model on four scales: the paper's *total* difference $a - b$; the same *uncapped*, since a cap mostly
 # clips long conversations; the *per-turn* difference; and the *relative* one, $(a - b) / (a + b)$. A wrong scale can
-# invent a depth effect or hide one, so we also ask which scale the votes prefer.
+# invent a depth effect or hide one, so we also ask which scale the votes prefer. All four have the same battles and as
+# many parameters, so their likelihoods can be compared.
 
 # %%
-page.show(stress.depth, page.run(scale.depth_scales))
+turns = study.column("turns")
+by_depth = battles.assign(depth=pd.cut(turns, [0, 1, np.inf], labels=["single", "multi"]))
+usual = {"features": study.available(features, "formatting"), "cap": study.pick(cap, "depth"), "slopes_by": "depth"}
+scales = {
+    "difference": sv.fit(by_depth, **usual),
+    "uncapped": sv.fit(by_depth, **usual | {"cap": False}),
+    "per_turn": sv.fit(by_depth, **usual, contrast="per_turn"),
+    "relative": sv.fit(by_depth, **usual, contrast="relative"),
+}
+deltas = {scale: fit.slope_differences().loc["multi"] for scale, fit in scales.items()}
+depth_p = pd.Series({scale: fit.slopes_differ() for scale, fit in scales.items()})
+
+loss = pd.DataFrame({scale: prediction.losses(fit.chances, fit.sample.score) for scale, fit in scales.items()})
+best, units = loss.sum().idxmin(), scales["difference"].units
+behind = len(loss) * loss.sub(loss[best], axis=0).apply(prediction.mean_gain, units=units).T
+
+# %% tags=["hide-input"]
+SCALES = {"difference": "total", "uncapped": "uncapped", "per_turn": "per-turn", "relative": "relative"}
+slopes = {scale: fit.slopes() for scale, fit in scales.items()}
+behind = behind.rename(columns={"value": "log_likelihood"})
+study.record("stress.depth", slopes | {"behind": behind})
+study.record("stress.depth.{}.p", depth_p, "proportion")
+for scale, rows in deltas.items():
+    study.record(f"stress.depth.{scale}.delta", rows)
+
+
+def on(names):
+    return f"the {words.listing(SCALES[name] for name in names)} scale{'s' * (len(names) > 1)}"
+
+
+changes = depth_p < 0.05
+rivals = behind.drop(best).query("low <= 0").index
+if changes[[best, *rivals]].all():
+    answer = "**These scales do not explain the depth effect away**, though another might."
+elif changes[[best, *rivals]].any():
+    answer = "**The votes leave it open** whether voters change with depth or only the yardstick does."
+elif changes.any():
+    answer = "**A depth effect appears only on a scale that fits worse**: voters need not change at all."
+else:
+    answer = "**There is no depth effect to explain**, at the precision of these votes."
+
+shown = "bold" if "bold" in deltas["difference"].index else deltas["difference"].index[0]
+sizes = (by_depth[f"{shown}_a"] - by_depth[f"{shown}_b"]).abs().groupby(by_depth["depth"]).mean()
+sv.say(
+    answer,
+    f"The slopes change detectably with depth on {on(changes.index[changes]) if changes.any() else 'no scale'}.",
+    f"The {SCALES[best]} scale fits best,",
+    f"though the votes cannot tell it from {on(rivals)}." if len(rivals) else "by more than chance would give.",
+)
+sv.say(
+    f"The paper reports {paper('depth.formatting.single.bold')} for bold after one turn and "
+    f"{paper('depth.formatting.multi.bold')} after several. In this run, differences in {words.terms([shown])} are on "
+    f"average {words.number(sizes['multi'] / sizes['single'], 1)} times as large after several turns as after one. "
+    f"{sv.ref('stress-depth')} gives its two slopes on each scale, and {sv.ref('stress-depth-deltas')} every δ."
+)
+its_slopes = pd.concat(slopes, names=["scale"]).xs(shown, level="feature")["odds_pct"]
+sv.table(
+    {
+        "One turn": its_slopes.xs("single", level="depth"),
+        "Several": its_slopes.xs("multi", level="depth"),
+        "δ": pd.concat(deltas, names=["scale"]).xs(shown, level="feature"),
+        "p, all δ zero": depth_p,
+        "Log-likelihood lost": behind,
+    },
+    f"Odds changes for one standard step of {words.terms([shown])}, and their gap δ in log-odds. The Wald test and the "
+    f"log-likelihood, counted from the best scale's, cover all the features. {words.basis(deltas['difference'])}",
+    name="stress-depth",
+    labels=lambda scale: words.capital(SCALES[scale]),
+)
+sv.figure(
+    charts.estimates({words.capital(SCALES[x]): rows for x, rows in deltas.items()}, "δ: several turns minus one"),
+    "The change of each slope with depth, on each scale, in log-odds. Hollow marks are not significant.",
+    "For each formatting feature, the change of its slope with depth on each scale, with intervals.",
+    name="stress-depth-deltas",
+)
+del scales, loss  # a fit of millions of battles is large
 
 # %% [markdown]
 # ## Is MATTR standing in for length?
@@ -66,7 +142,68 @@ page.show(stress.depth, page.run(scale.depth_scales))
 # untested.
 
 # %%
-page.show(stress.vocabulary, page.run(vocabulary.vocabulary))
+study.available("mattr"), study.available("length")
+with_log = battles.assign(**{f"log_length_{side}": np.log1p(battles[f"length_{side}"]) for side in "ab"})
+
+
+def variants_with(measure):
+    joint = [measure if name == "mattr" else name for name in [*study.available(features, "joint"), "mattr"]]
+    full = sv.fit(with_log, joint, cap=study.pick(cap, "joint"))
+    sv.need(measure in full.coefficients, f"There is no estimate for `{measure}`: {full.left_out.get(measure)}.")
+    without_ttr = [name for name in joint if name != "ttr"]
+    models = {
+        "joint": joint,
+        "without_ttr": without_ttr,
+        "log_length": [*joint, "log_length"],
+        "both": [*without_ttr, "log_length"],
+    }
+    return sv.each(models, lambda name: sv.fit(full.battles, models[name], cap=study.pick(cap, "joint"))).summary()
+
+
+variants = sv.each(study.available("mattr,hdd"), variants_with)
+sv.need("mattr" in variants, variants.failed.get("mattr"))
+mattr = variants["mattr"].xs("mattr", level="feature")
+
+# %% tags=["hide-input"]
+VARIANTS = {
+    "joint": "in the joint model",
+    "without_ttr": "without TTR",
+    "log_length": "with log length",
+    "both": "with log length in place of TTR",
+}
+study.record("stress", variants)
+
+clear, values = mattr["significant"], mattr["odds_pct"]
+if not clear.any():
+    answer = "**No variant tells MATTR from zero**, so there is no association to explain."
+elif values[clear].min() < 0 < values[clear].max():
+    answer = "**MATTR's sign depends on its neighbours**, so it should not be read as a taste for varied words."
+elif not clear.all():
+    lost = words.listing((VARIANTS[name] for name in values.index[~clear]), "or")
+    answer = f"**The association depends on MATTR's neighbours**: it is not significant {lost}."
+else:
+    weakest = values[values.abs().idxmin()]
+    answer = (
+        "**Length, in these forms, does not explain MATTR away.** It is significant in every variant, and the weakest "
+        f"estimate, {words.odds(weakest)}, is {weakest / values.iloc[0]:.0%} of the joint model's."
+    )
+sv.say(
+    answer,
+    f"The paper reports {paper('joint.full.mattr')} for MATTR, beside {paper('joint.full.ttr')} for TTR. In this run, "
+    f"MATTR's estimate is {words.listing(f'{sv.estimate(mattr, name)} {VARIANTS[name]}' for name in mattr.index)}.",
+    f"{sv.ref('stress-vocabulary')} adds its neighbours" + (", and HD-D." if "hdd" in variants else "."),
+)
+stacked = pd.concat(variants, names=["measure", "variant", "feature"])
+own = stacked[stacked.index.get_level_values("measure") == stacked.index.get_level_values("feature")]
+sv.table(
+    {"Its estimate": own.droplevel("feature")}
+    | sv.by_feature(stacked.drop(columns="battles").query("feature in ['ttr', 'length', 'log_length']")),
+    "Odds changes for one standard step, with the rest of the joint model in each fit. A star marks an interval that "
+    f"excludes zero. {words.basis(mattr)}",
+    name="stress-vocabulary",
+    labels=lambda name: VARIANTS.get(name, words.term(name)),
+)
+sv.cautions(mattr)
 
 # %% [markdown]
 # ## Do features interact?
@@ -76,7 +213,50 @@ page.show(stress.vocabulary, page.run(vocabulary.vocabulary))
 # with headings, the term that says so is $x_A y_A - x_B y_B$, which treats the two sides alike. We fit each in turn.
 
 # %%
-page.show(stress.pairs, page.run(interactions.interactions))
+formatting = {"features": study.available(features, "formatting"), "cap": study.pick(cap, "formatting")}
+additive = sv.fit(battles, **formatting)
+pair_tests, pair_odds = {}, {}
+for kind in ("of_contrasts", "within_answers"):
+    paired = sv.fit(additive.battles, **formatting, products=kind)
+    pair_tests[kind] = sv.added_terms(additive, paired)
+    pair_odds[kind] = paired.summary(adjust="fdr_bh", terms=pair_tests[kind].terms)
+
+# %% tags=["hide-input"]
+KINDS = {"of_contrasts": "The paper's term", "within_answers": "The symmetric term"}
+study.record("stress.products", pair_odds)
+study.record("stress.products.{}.p", {kind: test.p for kind, test in pair_tests.items()}, "proportion")
+
+helps = {kind: test.p < 0.05 for kind, test in pair_tests.items()}
+if helps["within_answers"]:
+    answer = (
+        "**The counts do not simply add up.** That need not mean that voters weigh pairs: counts rise together, so "
+        "their product also picks up diminishing returns, and any length that the model omits."
+    )
+else:
+    answer = "**There is no clear sign of interaction**, as far as tests on such skewed counts can see." + (
+        " What the paper's term finds favours one side of the screen, and may come from a few extreme battles."
+        * helps["of_contrasts"]
+    )
+sv.say(
+    answer,
+    *(
+        f"{KINDS[kind]} {'improves' if helps[kind] else 'does not detectably improve'} the fit "
+        f"({words.p_value(pair_tests[kind].p)}), and singles out "
+        f"{words.terms(odds.index[odds['significant']]) if odds['significant'].any() else 'no pair'}."
+        for kind, odds in pair_odds.items()
+    ),
+    f"{sv.ref('stress-pairs')} has every pair.",
+)
+sv.table(
+    {
+        header: column
+        for kind, odds in pair_odds.items()
+        for header, column in {KINDS[kind]: odds, f"{KINDS[kind]}, adjusted p": odds["p_adjusted"]}.items()
+    },
+    "Odds changes for one standard step of each product. The p-values in the text are the larger of a Wald test's and "
+    f"a likelihood-ratio test's. {words.basis(pair_odds['within_answers'])}",
+    name="stress-pairs",
+)
 
 # %% [markdown]
 # ## Did the fit converge?
@@ -86,64 +266,392 @@ page.show(stress.pairs, page.run(interactions.interactions))
 # those settings. Where the [scorecard](11_scorecard.ipynb) finds a difference from the paper, this is the first
 # suspect.
 
+
 # %%
-page.show(stress_fitting.stops, page.run(convergence))
+def main_fit(rows, model, method=None):
+    wanted = () if model == "raw" else study.available(features, model)
+    fit = sv.fit(rows, wanted, method, cap=model != "raw" and study.pick(cap, model))
+    fit.require_estimate()
+    return fit
+
+
+converged = sv.each(["formatting", "joint"], lambda model: main_fit(battles, model))
+converged = {"raw": sv.fit(next(iter(converged.values())).battles), **converged}
+stopped = {model: stopped_early(fit) for model, fit in converged.items()}
+
+# %% tags=["hide-input"]
+rows, moved = {}, {}
+for model, fit in converged.items():
+    early = stopped[model]
+    gained = fit.ranks - early.ranks
+    moved[model] = pd.DataFrame({"converged_rank": fit.ranks, "rank_when_stopped_early": early.ranks})[gained != 0]
+    rows[model] = {
+        "ranks_that_move": len(moved[model]),
+        "largest_move": gained.abs().max(),
+        "rating_gap": (early.ratings - fit.ratings).abs().max(),
+        "odds_gap": (early.odds - fit.odds).abs().max(),
+        "log-likelihood lost": max(fit.log_likelihood - early.log_likelihood, 0),
+    }
+    study.record(f"convergence.{model}", early.odds)
+    study.record(f"convergence.{model}.ranks_moved", len(moved[model]))
+    study.record(f"convergence.{model}.largest_rank_move", gained.abs().max(), "ranks")
+stops, moved = pd.DataFrame(rows).T.rename_axis("fit"), pd.concat(moved, names=["fit"])
+sv.say(
+    f"**The stopping rule decides some ranks**: {words.count(len(moved.index.unique('model')), 'model')} would stand "
+    f"elsewhere in at least one fit, by up to {words.count(stops['largest_move'].max(), 'place')}."
+    if len(moved)
+    else "**No rank moves.**",
+    f"In this run, stopping early shifts a rating by up to {stops['rating_gap'].max():.1f} points, and an odds change "
+    f"by up to {stops['odds_gap'].max():.2f} percentage points ({sv.ref('stress-stops')}).",
+)
+sv.table(
+    stops,
+    "scikit-learn's default stop against the converged fit. Each gap is the largest, in points.",
+    name="stress-stops",
+    labels=words.capital,
+)
+del converged, stopped
 
 # %% [markdown]
 # ## Does the method matter?
 #
 # The `paper` method follows the authors' code. The `corrected` method counts markup as it is rendered, treats the two
 # sides alike, keeps ties and rare models, and allows for repeated voters and prompts. The more ties there are,
-# the more it pulls the odds towards zero by counting them. The
-# [manual](../book/manual/methods.md) lists every difference.
+# the more it pulls the odds towards zero by counting them. The [manual](../book/manual/methods.md) lists every
+# difference. Measuring text is the slow step, so we read the source a second time only if it is small.
 
 # %%
-page.show(stress_fitting.methods, page.run(methods.methods))
+METHODS = ("paper", "corrected")
+size = sources.text_bytes(source)
+small = study.settings.demo_battles <= 4000 if source == "demo" else size is not None and size <= 200e6
+tables = {method: study.read(method=method) if small else battles for method in METHODS}
+
+
+def under_both(tables):
+    models = ["raw", "formatting", "joint"]
+    return sv.each(models, lambda model: {method: main_fit(rows, model, method) for method, rows in tables.items()})
+
+
+both = under_both(tables)
+
+
+# %% tags=["hide-input"]
+def verdict(odds, row):
+    if row not in odds.index:
+        return "left out"
+    return "positive" if odds.at[row, "low"] > 0 else "negative" if odds.at[row, "high"] < 0 else "not significant"
+
+
+def report_methods(prefix, name, both, opening):
+    for model, fits in both.items():
+        ratings = pd.DataFrame({method: fit.ratings for method, fit in fits.items()}).dropna()
+        study.record(f"{prefix}.{model}.spearman", ratings.rank().corr().iloc[0, 1], "correlation")
+        study.record(f"{prefix}.{model}", {method: fit.summary() for method, fit in fits.items()})
+        study.record(f"{prefix}.{model}.{{}}.battles", {method: len(fit.sample) for method, fit in fits.items()})
+
+    odds = {x: pd.concat({model: fits[x].summary() for model, fits in both.items()}, names=["fit"]) for x in METHODS}
+    headline = "fit == 'formatting' or feature in ['bold', 'length', 'ttr', 'mattr']"
+    odds = {method: rows.query(headline) for method, rows in odds.items()}
+    rows = odds["paper"].index.union(odds["corrected"].index, sort=False)
+    verdicts = {row: [verdict(odds[method], row) for method in METHODS] for row in rows}
+    changed = [
+        f"{words.terms([x])} in the {fit} fit ({a}, then {b})" for (fit, x), (a, b) in verdicts.items() if a != b
+    ]
+    model = "formatting" if "formatting" in both else next(iter(both))
+    moves = sv.compare(*both[model].values())["rank_change"].abs()
+    sv.say(
+        f"From `paper` to `corrected`, **the verdict changes for "
+        f"{words.out_of(len(changed), len(rows), 'headline association')}**: {words.listing(changed)}."
+        if changed
+        else "**No headline association changes its verdict.**" * bool(len(rows)),
+        opening,
+        f"Of the {words.count(len(moves), 'model')} that both methods rate in the {model} fit,",
+        f"{(moves > 0).sum()} would change rank, by at most {words.count(moves.max(), 'place')}."
+        if moves.any()
+        else "none changes rank.",
+        f"{sv.ref(name)} sets the two side by side." * bool(len(rows)),
+    )
+    if len(rows):
+        sizes = [f"{len(a.sample):,} and {len(b.sample):,} in the {x} fit" for x, (a, b) in pairs_of(both)]
+        caption = f"Odds changes for one standard step, with 95% sandwich intervals. Battles: {'; '.join(sizes)}."
+        sv.table({f"Under {method}": rows for method, rows in odds.items()}, caption, name=name, labels=sv.label)
+
+
+def pairs_of(both):
+    return ((model, fits.values()) for model, fits in both.items() if model != "raw")
+
+
+measured_twice = all(Provenance.of(rows).measured_with == method for method, rows in tables.items())
+report_methods(
+    "stress.method",
+    "stress-methods",
+    both,
+    "In this run each method measures the answers in its own way."
+    if measured_twice
+    else "In this run both methods are given the same measures, so only the fits differ.",
+)
+del both, tables
+
+# %% [markdown] tags=["demo"]
+# To let the measures differ too, we read a smaller demo under both methods.
+
+# %% tags=["demo"]
+sv.need(source == "demo" and not small, "This second comparison is for a demo too large to measure twice.")
+small_demo = under_both({method: study.read(method=method, demo_battles=4000) for method in METHODS})
+
+# %% tags=["demo", "hide-input"]
+remark = "With 4,000 battles the intervals are wider. The simulated voters follow the `paper` measures."
+report_methods("stress.method.small_demo", "stress-methods-small", small_demo, remark)
 
 # %% [markdown]
 # ## Does the recipe matter?
 #
-# Each leaderboard adjusts for style in its own way. Instead of choosing, we cross four contrasts (raw, capped,
-# relative and log) with twelve sets of features and two rules for ties, and mark the recipes of four other
-# leaderboards. All these fits share their votes, so agreement shows that a result survives our choices, and is no
-# further evidence that it is true.
+# Each leaderboard adjusts for style in its own way. Instead of choosing, we cross four contrasts with twelve sets of
+# features and two rules for ties, and add the recipes of four other leaderboards. All these fits share their votes, so
+# agreement shows that a result survives our choices, and is no further evidence that it is true.
 
 # %%
-fits = page.run(curve.curve)
-page.show(stress_curve.odds, fits)
+contrasts = [("difference", False), ("difference", True), ("relative", False), ("log", False)]  # and whether capped
+markups = [("headers", "lists", "bold"), study.available(features, "formatting", required=False)]
+extras = product([(), ("mattr",), sv.LANGUAGE], [(), ("length",)], markups)
+feature_sets = [study.available([*markup, *length, *language], required=False) for language, length, markup in extras]
+counts_ties = study.method == "corrected"
+tie_rules = [counts_ties, not counts_ties] if (battles["winner"] == "tie").any() else [False]
 
-# %%
-page.show(stress_curve.ranks, fits)
+
+def fit_choice(choice):
+    if choice in RECIPES:
+        return fit_recipe(battles, choice, study.available(RECIPES[choice].features))
+    wanted, (contrast, capped), ties = choice
+    return sv.fit(battles, wanted, cap=capped, contrast=contrast, ties=ties)
+
+
+choices = [*product(dict.fromkeys(filter(None, feature_sets)), contrasts, tie_rules), *RECIPES]
+
+# %% tags=["hide-input"]
+RECIPE_NAMES = {"lmarena": "LMArena", "comparia": "Compar:IA", "arena_hard": "Arena-Hard", "alpaca_eval": "AlpacaEval"}
+DECISIONS = ["Contrast", "Markup", "Length", "Language", "Ties"]
+
+
+def described(choice):
+    """What was in fact fitted, which may be less than what was asked for. The fit itself is too large to keep."""
+    fit = fit_choice(choice)
+    fit.require_estimate()
+    spec, fitted = fit.specification, set(fit.coefficients.index)
+    markup, language = fitted - {"length", *sv.LANGUAGE}, fitted & set(sv.LANGUAGE)
+    return {
+        "Contrast": ("capped" if spec.cap else "raw") if spec.contrast == "difference" else spec.contrast,
+        "Markup": "none" if not markup else "headers, lists, bold" if markup <= set(markups[0]) else "all counts",
+        "Length": "fitted" if "length" in fitted else "omitted",
+        "Language": "none" if not language else "MATTR only" if language == {"mattr"} else "all measures",
+        "Ties": "half a win" if (fit.sample.score == 0.5).any() else "dropped",
+        "recipe": choice if choice in RECIPES else None,
+        "terms": tuple(fit.coefficients.index),
+        "battles": len(fit.sample),
+        "share": fit.sample.share,
+        "odds": fit.summary(),
+        "ratings": fit.ratings,
+    }
+
+
+curve = pd.DataFrame(sv.each(choices, described).values())
+# Choices that this data cannot tell apart give one fit, which counts once.
+curve = curve.drop_duplicates([*DECISIONS, "recipe", "terms", "battles"], ignore_index=True)
+recipes = curve["recipe"].dropna()
+study.record("stress.curve.fits", len(curve))
+sv.say(
+    f"This run's data allows {words.count(len(curve) - len(recipes), 'distinct fit')}"
+    + f", and the recipes of {words.listing(recipes.map(RECIPE_NAMES))}" * bool(len(recipes))
+    + "."
+)
+for feature in ("bold", "mattr"):
+    name = words.term(feature)
+    found = pd.DataFrame({row: odds.loc[feature] for row, odds in curve["odds"].items() if feature in odds.index}).T
+    if found.empty:
+        sv.say(f"There is no curve for {name}, because no fit can estimate it.")
+        continue
+    found = found.astype(float)
+    values, marked = found["odds_pct"], recipes.filter(found.index)
+    study.record(f"stress.curve.{feature}", values.agg(["min", "median", "max"]))
+    study.record(f"stress.curve.{feature}", found.loc[marked.index].set_axis(marked))
+
+    above, below = (found["low"] > 0).sum(), (found["high"] < 0).sum()
+    grid = curve.loc[found.index.difference(marked.index), DECISIONS]
+    sway = pd.Series(
+        {x: np.ptp(values.groupby(grid[x]).median()) for x in DECISIONS if grid[x].nunique() > 1}, dtype=float
+    )
+    sv.say(
+        f"**{words.capital(name)} is significantly positive in {words.out_of(above, len(found), 'fit')}**, and "
+        f"significantly negative in {words.of_them(below, len(found))}. The estimate runs from "
+        f"{words.odds(values.min())} to {words.odds(values.max())}, with a median of {words.odds(values.median())} "
+        f"({sv.ref(f'stress-curve-{feature}')}).",
+        "Only the recipes fit it: it differs too seldom for our own rules." * grid.empty,
+        f"No fit with {name} keeps half of the votes." * bool(curve.loc[found.index, "share"].max() < 0.5),
+        *(
+            f"The choice that matters most is {x.lower()}: it moves the median by {gap:.1f} points."
+            for x, gap in sway.nlargest(1).items()
+        ),
+    )
+    varied = curve.loc[found.index, DECISIONS]
+    sv.figure(
+        charts.specification_curve(
+            found.assign(value=values, mark=marked.map(RECIPE_NAMES)),
+            varied.loc[:, varied.nunique() > 1],
+            "Change in the odds of winning, % per standard step",
+        ),
+        f"The estimate for {name} in each fit, with its 95% sandwich interval, above the choices that make it. Each "
+        "contrast has its own step, and a fit with language measures has fewer battles.",
+        f"Estimates for {name} in rising order, above a grid that marks the choices behind each.",
+        name=f"stress-curve-{feature}",
+    )
+
+# %% tags=["hide-input"]
+wide_enough = curve["share"] >= min(0.5, curve["share"].max())
+ranks = pd.DataFrame(dict(curve.loc[wide_enough, "ratings"])).dropna().round(6).rank(ascending=False, method="min")
+sv.need(len(ranks) > 1, "The fits have fewer than two rated models in common, so their ranks cannot be compared.")
+ranges = pd.DataFrame(
+    {"rank": ranks.quantile(0.5, axis=1, interpolation="lower"), "low": ranks.min(axis=1), "high": ranks.max(axis=1)}
+).sort_values(["rank", "low", "high"])
+study.record("stress.curve.rank", ranges.astype(int))
+
+spans, leaders = ranges["high"] - ranges["low"], ranges.index[ranges["low"] == 1]
+widest = spans.idxmax()
+sv.say(
+    f"**The recipe moves ranks**: among the {len(ranges)} models that every fit rates, the median gap between a "
+    f"model's best and worst rank is {words.count(spans.quantile(0.5, 'lower'), 'place')}, and {sv.escape(widest)} "
+    f"runs from {ranges.at[widest, 'low']:.0f} to {ranges.at[widest, 'high']:.0f}."
+    if spans.any()
+    else f"**Every fit gives the {len(ranges)} models the same ranks.**",
+    f"First place {'always goes to' if len(leaders) == 1 else 'is held, in one fit or another, by'} "
+    f"{words.names(leaders)}. These ranges ({sv.ref('stress-ranks')}) come from the analyst's choices, and those of "
+    "the [leaderboard](12_leaderboard.ipynb) from chance.",
+    f"We skip {words.count((~wide_enough).sum(), 'fit')} with under half of the votes." * (not wide_enough.all()),
+)
+sv.figure(
+    charts.estimates(ranges.head(20), "Rank", reference=None),
+    f"The median rank of each leading model over {words.count(ranks.shape[1], 'fit')}, with its best and its worst. "
+    f"{sv.ref('stress-rank-ranges')} has every model, and each recipe's ranks.",
+    "For each leading model, a dot at its median rank and a line from its best rank to its worst.",
+    name="stress-ranks",
+)
+sv.table(
+    {"Best": ranges["low"], "Worst": ranges["high"]}
+    | {RECIPE_NAMES[recipe]: ranks[row] for row, recipe in recipes.filter(ranks.columns).items()},
+    "Ranks over the fits and under each recipe, counted among the models that every fit rates.",
+    name="stress-rank-ranges",
+)
 
 # %% [markdown]
 # ## Does style predict unseen votes?
 #
 # The paper scores its models on the votes that they were fitted to, where another feature can only raise the
-# likelihood. We score them on votes held back. Ratings, caps and standard deviations are learnt from the training
-# part alone. Where many voters or prompts repeat, the folds keep one of the two whole, under either method.
+# likelihood. We score them on votes held back. Ratings, caps and steps are learnt from the training part alone. Each
+# model adds a group of features to the one before, unless that would cost half of the votes. Where many voters or
+# prompts repeat, the folds keep one of the two whole, under either method.
 
 # %%
-held_out = page.run(prediction.cross_validated)
-page.show(stress_prediction.folds, held_out)
+from sklearn.model_selection import GroupKFold
+
+
+def fit_training(rows, wanted):
+    return sv.fit(rows, wanted, cap=study.pick(cap, "prediction"), rules={"finds_clusters": True})
+
+
+nested, fullest = {"ratings": ()}, None
+for step, group in {"formatting": features, "length": "length", "language": "language"}.items():
+    added = study.available(group, "formatting", required=False)
+    wider = (*list(nested.values())[-1], *added)
+    if added and share_known(battles, wider) >= 0.5:
+        fit = fit_training(battles, wider)
+        if fit.coefficients.index.isin(added).any():
+            nested[step], fullest = wider, fit
+sv.need(fullest, "This needs a measure of style that has an estimate, and that half of the votes have.")
+
+
+def scores_on(splits):
+    chances = prediction.held_out_chances(fullest.battles, nested, splits, fit_training)
+    return prediction.score(chances, fullest.battles, fullest.units)
+
+
+folds = GroupKFold(min(5, fullest.clusters.groups), shuffle=True, random_state=seed % 2**32)
+held_out = scores_on(folds.split(fullest.units, groups=fullest.units))
+
+
+# %% tags=["hide-input"]
+def report_scores(scheme, scores, unseen):
+    table, gain = scores.table.rename_axis("model"), scores.gains.iloc[-1]
+    prefix, name = f"stress.prediction.{scheme}", f"stress-prediction-{scheme}"
+    study.record(prefix, {"battles": scores.scored, "gain": scores.gains, "log_loss": table["log_loss"].rename("nats")})
+    study.record(prefix, {x: table[x] for x in ("accuracy", "calibration_error")}, "proportion")
+
+    effect = "helps" if gain["low"] > 0 else "makes it harder" if gain["high"] < 0 else "does not detectably help"
+    before, after = table.iloc[0], table.iloc[-1]
+    sv.say(
+        f"**Style {effect} to predict {unseen} votes.** In this run, adding {words.listing(scores.gains.index)} to the "
+        f"ratings takes the log-loss from {before['log_loss']:.4f} to {after['log_loss']:.4f}, where a coin scores "
+        f"{np.log(2):.4f}, and the accuracy from {words.share(before['accuracy'])} to {words.share(after['accuracy'])} "
+        f"({sv.ref(name)}).",
+        f"We skip {words.count(scores.unscored, 'test battle')} with a model that the training votes do not rate."
+        * bool(scores.unscored),
+    )
+    sv.table(
+        {
+            "Log-loss": table["log_loss"].rename("nats"),
+            "Saved by style": scores.gains,
+            "Accuracy": 100 * table["accuracy"].rename("percent"),
+            "Calibration error": 100 * table["calibration_error"].rename("percent"),
+        },
+        f"Scores on {words.count(scores.scored, f'{unseen} battle')}; each model adds to the one above. The saving "
+        f"over ratings alone has a paired 95% interval over {sv.escape(fullest.clusters.unit)}, which takes the fits "
+        "as given. Accuracy counts decisive battles. Calibration error is the mean gap between the predicted and the "
+        "observed share of wins, over tenths of the predictions.",
+        name=name,
+        labels=lambda step: "Ratings alone" if step == "ratings" else f"With {step}",
+    )
+
+
+report_scores("folds", held_out, "held-out")
+sv.say(
+    *(
+        f"The same few {few} occur across the folds, so this says nothing about new {few}."
+        for few in fullest.clusters.too_few
+        if few != fullest.clusters.unit
+    ),
+    f"A forecast of 70% should come true seven times in ten. {sv.ref('stress-calibration')} shows how near these come.",
+)
+sv.figure(
+    charts.lines(
+        100 * held_out.calibration.set_axis(["x", "y"], axis=1),
+        "Predicted chance that A wins, %",
+        "Observed share, %",
+        diagonal=True,
+    ),
+    "Calibration of the fullest model, by tenths of its held-out predictions. A curve flatter than the diagonal is "
+    "overconfident.",
+    "Observed against predicted shares of wins, beside the diagonal of perfect calibration.",
+    name="stress-calibration",
+)
 
 # %% [markdown]
-# Random folds let a fit learn from the future. An arena has only its past, while models and tastes move on.
+# Random folds let a fit learn from the future. An arena has only its past, while models and tastes move on. So we also
+# cut the votes into six periods, and predict each from all those before it.
 
 # %%
-later = page.run(prediction.forward)
-page.show(stress_prediction.forward, later)
+later = scores_on(prediction.later_periods(study.column("timestamp")[fullest.battles.index], periods=6))
 
-# %%
-page.show(stress_prediction.calibration, held_out, later=later)
+# %% tags=["hide-input"]
+report_scores("forward", later, "later")
 
 # %% [markdown]
 # Prediction is not cause: style can foretell a vote because it goes with a better answer. The
 # [next page](14_known_truth.ipynb) takes up that question.
-#
+
+# %% [markdown]
 # ## Try it
 #
-# Set `seed` to another number. It deals new folds and, on the demo, simulates a new arena. An answer that changes with
-# it was luck. To see a whole leaderboard under one recipe, run `stylevote rank demo -p recipe lmarena`.
-
-# %%
-page.finish()
+# Another seed deals new folds and, on the demo, simulates a new arena. An answer that changes with it was luck. Set
+# `seed = 1` in this notebook's first cell, or run:
+#
+# ```console
+# stylevote build --only stress --out _build/try -p seed 1
+# ```

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,13 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("STYLEVOTE_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    """Call it to forget every result, so that the next one is computed."""
+    folders = (tmp_path / f"cache-{number}" for number in count())
+    return lambda: monkeypatch.setenv("STYLEVOTE_CACHE", str(next(folders)))
 
 
 @pytest.fixture(scope="session")

@@ -9,14 +9,18 @@ from contextlib import ExitStack, suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+import xxhash
 from filelock import FileLock
 from platformdirs import user_cache_path
 
 from stylevote.errors import OutputError
 from stylevote.output import replacing
 from stylevote.resources import PACKAGE
+
+if TYPE_CHECKING:
+    import numpy as np
 
 T = TypeVar("T")
 
@@ -37,6 +41,15 @@ def file_digest(path: Path) -> str:
 def digest(key: object) -> str:
     """A short hash of anything that JSON can hold."""
     return hashlib.sha256(json.dumps(key, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def array_digest(*arrays: "np.ndarray") -> str:
+    """A short hash of the arrays' content, quick enough for millions of battles."""
+    found = xxhash.xxh3_128()
+    for array in arrays:
+        found.update(f"{array.dtype}{array.shape}".encode())
+        found.update(array.ravel().view("u1").data)
+    return found.hexdigest()
 
 
 @cache

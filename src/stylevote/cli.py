@@ -38,14 +38,18 @@ def _read_parameter_file(path: Path) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value not in ("", "~", "null")}
 
 
-def _parameters(source: str | None, pairs: Pairs, file: Path | None) -> "Parameters":
-    from stylevote.parameters import Parameters
-
+def _typed(source: str | None, pairs: Pairs, file: Path | None) -> dict[str, Any]:
     typed: dict[str, str] = {}
     for name, value in pairs if source is None else (("source", source), *pairs):
         if typed.setdefault(name, value) != value:
             raise ParameterError(f"Parameter {name} is given twice, as {typed[name]!r} and as {value!r}.")
-    return Parameters.parse((_read_parameter_file(file) if file else {}) | typed)
+    return (_read_parameter_file(file) if file else {}) | typed
+
+
+def _parameters(source: str | None, pairs: Pairs, file: Path | None) -> "Parameters":
+    from stylevote.parameters import Parameters
+
+    return Parameters.parse(_typed(source, pairs, file))
 
 
 def _refuse_unread(parameters: "Parameters", command: str, read: tuple[str, ...]) -> None:
@@ -69,10 +73,9 @@ def stylevote() -> None:
 @takes_parameters
 def build(source: str | None, out: Path | None, only: tuple[str, ...], pairs: Pairs, params: Path | None) -> None:
     """Run the notebooks, make the book, and print the page to open."""
-    parameters = _parameters(source, pairs, params)
     from stylevote.build.book import build_book
 
-    print(build_book(parameters, out, only))
+    print(build_book(_typed(source, pairs, params), out, only))
 
 
 @stylevote.command()
@@ -85,18 +88,23 @@ def rank(source: str, form: str, pairs: Pairs, params: Path | None) -> None:
 
     parameters = _parameters(source, pairs, params)
     _refuse_unread(parameters, "rank", (*READING, "min_battles", "cap", "cluster", "controls", "recipe"))
-    from stylevote.analyses.arena import Arena
+    from stylevote import sources
     from stylevote.analyses.leaderboard import leaderboard
+    from stylevote.model.defaults import with_defaults
+    from stylevote.provenance import Provenance
     from stylevote.report import terminal
 
-    arena = Arena.open(parameters)
-    board = leaderboard(arena, parameters.controls, parameters.recipe)
-    text = terminal.FORMATS[form](board, arena.provenance)
+    battles = with_defaults(sources.load_with(parameters), parameters)
+    board = leaderboard(battles, **parameters.model_dump(include={"controls", "recipe", "cap"}, exclude_none=True))
+    if parameters.cap is not None and not board.adjusted.specification.features:
+        raise ParameterError("Parameter cap cannot act: there is no feature to control for.")
+    provenance = Provenance.of(battles)
+    text = terminal.FORMATS[form](board, provenance)
     if sys.stdout.isatty():
         text = "".join(f"{printable(line)}\n" for line in text.rstrip("\n").split("\n"))
     sys.stdout.buffer.write(text.encode())  # UTF-8, whatever the locale
     sys.stdout.flush()
-    for sentence in terminal.account(board, arena.provenance):
+    for sentence in terminal.account(board, provenance):
         say(sentence)
 
 

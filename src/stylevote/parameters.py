@@ -3,7 +3,7 @@
 import difflib
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self
 
 import yaml
@@ -60,7 +60,7 @@ Recipe = Literal["lmarena", "comparia", "arena_hard", "alpaca_eval"]
 
 
 class Reading(BaseModel):
-    """The parameters that shape the battle table. Every notebook accepts them without declaring them."""
+    """The parameters that shape the battle table."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
@@ -96,30 +96,24 @@ class Reading(BaseModel):
 
 
 class Parameters(Reading):
-    """Settings of a run. `None` leaves the choice to the source, the method or the notebook."""
-
+    """The parameters of the commands and of the book's notebooks. `None` leaves the default to its reader."""
 
     min_battles: int | None = Field(
         default=None,
         ge=0,
         description="Battles that a model needs. Default: 100 under `paper` (50 in a stratum), else 0.",
     )
-    cap: bool | None = Field(
-        default=None, description="Cap extreme contrasts in every fit, or in none. Default: as the paper."
-    )
     cluster: str | None = Field(
         default=None, description="Column whose groups are resampled whole, or `none`. Default: the method's rule."
     )
-    n_bootstrap: int | None = Field(
-        default=None,
-        ge=20,
-        le=100_000,
-        description="Resamples in every bootstrap. Default: the paper's number for each.",
-    )
+    results: Text | None = Field(default=None, description="A CSV file where a notebook writes its results.")
 
-    min_stratum: int | None = Field(
-        default=None, ge=1, description="Battles that a topic or a task needs. Default: 2,500 under `paper`, else 300."
+    features: Names | None = Field(
+        default=None, description="What a section fits, as `bold,length`. With `+apology`, its own and that too."
     )
+    cap: bool | None = Field(default=None, description="Cap extreme contrasts in every fit, or in none.")
+    n_bootstrap: int | None = Field(default=None, ge=20, le=100_000, description="Resamples in each bootstrap.")
+    min_stratum: int | None = Field(default=None, ge=1, description="Battles that a topic or a task needs.")
     benchmarks: Text | None = Field(
         default=None, description="A table of `model`, `benchmark`, `score` and optionally `provider`."
     )
@@ -128,27 +122,25 @@ class Parameters(Reading):
     )
     controls: Names | None = Field(
         default=None,
-        description="Features that the leaderboard adjusts for, as `bold,length`. Default: formatting and length.",
+        description="Features that the leaderboard adjusts for, as `bold,length`. Default: `formatting,length`.",
     )
     recipe: Recipe | None = Field(
         default=None,
         description="Adjust as another leaderboard does: `lmarena`, `comparia`, `arena_hard` or `alpaca_eval`.",
     )
-    n_arenas: int = Field(default=60, ge=10, le=10_000, description="Simulated arenas behind each known-truth result.")
-    effect: float = Field(
-        default=10.0, gt=0, le=500, description="Odds change, in percent, that the experiment must detect."
+    n_arenas: int | None = Field(
+        default=None, ge=10, le=10_000, description="Simulated arenas behind each known-truth result."
     )
-
-    results: Text | None = Field(default=None, description="A CSV file where a notebook writes its results.")
+    effect: float | None = Field(
+        default=None, gt=0, le=500, description="Odds change, in percent, that the experiment must detect."
+    )
 
     @classmethod
     def parse(cls, values: Mapping[str, Any]) -> Self:
         """Validate what a user typed, with a one-line error that names the parameter."""
         for name in values:
             if name not in cls.model_fields:
-                close = difflib.get_close_matches(str(name), cls.model_fields, n=1)
-                hint = f"Did you mean {close[0]!r}?" if close else f"Known: {', '.join(cls.model_fields)}."
-                raise ParameterError(f"Unknown parameter {name!r}. {hint}")
+                raise unknown_parameter(name)
         try:
             return cls(**values)
         except ValidationError as error:
@@ -157,11 +149,24 @@ class Parameters(Reading):
             meaning = cls.model_fields[name].description
             raise ParameterError(f"Parameter {name} cannot be {values[name]!r}: {first['msg']}. {meaning}") from None
 
+    @classmethod
+    def among(cls, variables: Mapping[str, Any]) -> Self:
+        """Validate those of a notebook's variables that are parameters of ours, and hold one value for all cases."""
+        ours = {name: value for name, value in variables.items() if name in cls.model_fields and value is not None}
+        return cls.parse({name: x for name, x in ours.items() if not (name in BY_CASE and isinstance(x, Mapping))})
+
     def changed(self) -> dict[str, Any]:
         """The parameters that differ from their defaults."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
-# The parameters that shape the battle table, and those that every fit reads.
 READING = tuple(Reading.model_fields)
-FITTING = ("min_battles", "cap", "cluster", "n_bootstrap")
+RUN_WIDE = (*READING, "min_battles", "cluster", "results")  # every notebook takes these without declaring them
+BY_CASE = ("features", "cap", "n_bootstrap", "min_stratum")  # a notebook can give these a dictionary of defaults
+
+
+def unknown_parameter(name: object, also_known: Iterable[str] = ()) -> ParameterError:
+    known = list(dict.fromkeys([*Parameters.model_fields, *also_known]))
+    close = difflib.get_close_matches(str(name), known, n=1)
+    hint = f"Did you mean {close[0]!r}?" if close else f"Known: {', '.join(known)}."
+    return ParameterError(f"Unknown parameter {name!r}. {hint}")

@@ -4,9 +4,8 @@ import pytest
 from scipy.optimize import minimize
 
 import stylevote as sv
-from stylevote.analyses.arena import Arena
-from stylevote.analyses.leaderboard import leaderboard, rankings
-from stylevote.analyses.worlds import World
+from stylevote.analyses.simulation import World
+from stylevote.model.defaults import with_defaults
 from stylevote.parameters import Parameters
 
 
@@ -15,8 +14,8 @@ def battles():
     return World(12, 6000, sv.JOINT, ties=0.1).simulate().battles
 
 
-def board_of(battles, *arguments, **parameters):
-    return leaderboard(Arena(battles, Parameters(**parameters)), *arguments)
+def board_of(battles, controls=None, recipe=None, **parameters):
+    return sv.leaderboard(with_defaults(battles, Parameters(**parameters)), controls or "formatting,length", recipe)
 
 
 def plus(battles, *pairs):
@@ -36,7 +35,7 @@ def test_the_default_is_formatting_and_length_capped(battles):
 def test_both_fits_use_the_same_battles(battles):
     battles.loc[:999, "length_a"] = np.nan
     board = board_of(battles)
-    assert board.dropped == {"no value of length": 1000}
+    assert board.adjusted.sample.dropped == {"no value of length": 1000}
     np.testing.assert_allclose(board.rated["rating_raw"].sort_index(), sv.fit(battles[1000:]).ratings)
 
 
@@ -71,24 +70,18 @@ def test_separation_by_length_is_a_message(battles):
     battles["winner"] = np.where(battles.length_a >= battles.length_b, "model_a", "model_b")
     board = board_of(battles)
     assert "`length` is left out: the votes are perfectly separated by it." in board.notes
-    assert board.estimate.coefficients["value"].abs().max() < 5
+    assert board.adjusted.coefficients.abs().max() < 5
 
 
 def test_few_voters_are_said(battles):
     board = board_of(battles.assign(voter=np.arange(len(battles)) % 3))
-    assert board.estimate.clusters.column is None
+    assert board.adjusted.clusters.column is None
     assert any("these voters only" in note for note in board.notes)
 
 
 def test_a_cluster_column_must_exist(battles):
     with pytest.raises(sv.ParameterError, match="'judge'"):
         board_of(battles, cluster="judge")
-
-
-def test_a_joint_sample_under_half_stays_off_the_front_page(battles):
-    assert list(rankings(Arena(battles)).others) == ["formatting", "joint"]
-    battles.loc[:3500, "mattr_a"] = np.nan
-    assert list(rankings(Arena(battles)).others) == ["formatting"]
 
 
 @pytest.mark.parametrize("recipe", ["lmarena", "comparia", "arena_hard", "alpaca_eval"])
@@ -136,13 +129,13 @@ def test_centring_would_shift_alpaca_evals_baseline(real):
 def test_default_controls_never_cost_half_of_the_votes(battles):
     battles.loc[:2499, "bold_a"], battles.loc[3400:, "length_a"] = np.nan, np.nan
     board = board_of(battles)
-    assert "bold" in board.controls and "length" not in board.controls and board.battles == 3500
+    assert "bold" in board.controls and "length" not in board.controls and len(board.adjusted.sample) == 3500
     assert any("`length` is left out: with it only 15%" in note for note in board.notes)
 
 
 def test_a_control_that_is_left_out_costs_no_battles(battles):
     board = board_of(battles.assign(emoji_a=[np.nan] * 2000 + [0] * 4000, emoji_b=0.0))
-    assert board.battles == 6000 and "`emoji` is left out: it never varies." in board.notes
+    assert len(board.adjusted.sample) == 6000 and "`emoji` is left out: it never varies." in board.notes
 
 
 def test_a_model_with_no_lengths_is_told_why(battles):
@@ -164,7 +157,7 @@ def test_a_recipe_says_what_it_lacks(battles):
 
 def test_two_battles_do_not_make_a_move_certain(battles):
     rival = battles.model_a[0]
-    moves = board_of(plus(battles, ("newcomer", rival), (rival, "newcomer"))).figures("move")
+    moves = board_of(plus(battles, ("newcomer", rival), (rival, "newcomer"))).with_interval("move")
     widths = moves["high"] - moves["low"]
     assert widths["newcomer"] > 5 * widths[rival]
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import stylevote as sv
-from stylevote.analyses.worlds import World
+from stylevote.analyses.simulation import World
 from stylevote.model.scale import POINTS_PER_LOG_ODDS
 from stylevote.provenance import Provenance
 

@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path
 
 import pytest
+import yaml
 
 from stylevote.build.book import build_book
-from stylevote.parameters import Parameters
 from stylevote.resources import ROOT
 
 NOTEBOOK = """# %% tags=["parameters"]
@@ -42,12 +42,19 @@ class Project:
 
     def add(self, name, declared="", code="pass"):
         (self.root / "notebooks" / f"{name}.py").write_text(NOTEBOOK.format(name=name, declared=declared, code=code))
+        chapters = [{"file": f"notebooks/{file.stem}"} for file in sorted(self.root.glob("notebooks/*.py"))]
+        toc = {"root": "notebooks/00_overview", "parts": [{"chapters": chapters}]}
+        (self.root / "_toc.yml").write_text(yaml.safe_dump(toc))
+
+    def touch_contents(self):
+        with (self.root / "_toc.yml").open("a") as toc:
+            toc.write("# changed\n")
 
     def build(self, *only, **parameters):
         """Build, and return the notebooks that ran."""
         log = Path("runs.log")
         log.write_text("")
-        build_book(Parameters.parse({"source": "votes.csv"} | parameters), only=only)
+        build_book({"source": "votes.csv"} | parameters, only=only)
         return log.read_text().split()
 
     def results(self):

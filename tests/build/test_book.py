@@ -11,7 +11,6 @@ import pytest
 
 from stylevote import StylevoteError
 from stylevote.build.book import build_book
-from stylevote.parameters import Parameters
 
 
 def test_only_what_changed_runs_again_and_pages_never_mix(project, capsys):
@@ -46,7 +45,8 @@ def test_kernels_are_ours_and_the_scorecard_comes_last(project, monkeypatch, cap
     code = """import warnings
 warnings.warn(os.getcwd())
 assert Path(sys.prefix).samefile(os.environ["EXPECTED_PREFIX"])
-report(timed=" ".join(json.loads(os.environ["STYLEVOTE_SECTION_SECONDS"])), threads=os.environ["OMP_NUM_THREADS"])"""
+seconds = json.loads(Path(os.environ["STYLEVOTE_RECORDED"]).read_text())["seconds"]
+report(timed=" ".join(seconds), threads=os.environ["OMP_NUM_THREADS"])"""
     monkeypatch.setenv("EXPECTED_PREFIX", sys.prefix)
     project.add("11_scorecard", code=code)
     project.add("15_experiment", "effect = 25.0", "report(effect=effect)")
@@ -78,7 +78,7 @@ def test_a_failure_is_named_and_leaves_the_previous_book(project, monkeypatch):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr("stylevote.build.render.render", full_disk)
-    Path("_toc.yml").write_text("changed")
+    project.touch_contents()
     with pytest.raises(StylevoteError, match="No space left"):
         project.build("0")
     assert project.snapshot() == before
@@ -106,7 +106,7 @@ def test_a_page_made_while_its_input_changed_is_neither_published_nor_cached(pro
 
 def test_two_builds_at_once_leave_one_whole_book(project):
     project.add("00_overview", "effect = 10.0", "report(effect=effect)")
-    settings = [Parameters(source="votes.csv", effect=effect) for effect in (1, 2)]
+    settings = [{"source": "votes.csv", "effect": effect} for effect in (1, 2)]
     with ThreadPoolExecutor() as pool:
         list(pool.map(build_book, settings))
     effect = project.results()["effect"]
@@ -130,11 +130,34 @@ def test_a_killed_build_leaves_the_previous_book_and_no_kernel(project, installe
     assert "Traceback" not in said
     assert project.snapshot() == before
     Path("notebooks/04_formatting.py").unlink()
-    Path("_toc.yml").write_text("changed")
+    project.touch_contents()
     assert project.build() == [] and project.pages() == ["00_overview"]
 
 
 def test_a_book_can_be_named_after_a_built_in_source(project):
     project.add("00_overview", "demo_battles = 100")
     Path("demo").mkdir()
-    assert build_book(Parameters(), Path("demo")) == project.root / "demo" / "html" / "index.html"
+    assert build_book({}, Path("demo")) == project.root / "demo" / "html" / "index.html"
+
+
+def test_a_notebooks_own_parameters_arrive_as_their_kind(project):
+    declared = 'size = 3\nshare = 0.5\nloud = False\nword = "a"\nnames = ["x"]\nlimit = None'
+    project.add("16_own", declared, "report(got=repr([size, share, loud, word, names, limit]).replace(',', ''))")
+    project.build(size="4", share="1", loud="true", word="007", names="p,q", limit="2.5")
+    assert project.results()["got"] == "[4 1.0 True '007' ['p' 'q'] 2.5]"
+    with pytest.raises(StylevoteError, match="size cannot be 'many'"):
+        project.build(size="many")
+    with pytest.raises(StylevoteError, match="Did you mean 'loud'"):
+        project.build(lout="true")
+
+
+def test_a_chapter_that_is_not_in_the_contents_fails_before_anything_runs(project):
+    Path("notebooks/16_own.py").write_text(Path("notebooks/00_overview.py").read_text())
+    with pytest.raises(StylevoteError, match="16_own.py is not in _toc.yml. Add `- file: notebooks/16_own`"):
+        project.build()
+    assert Path("runs.log").read_text() == ""
+
+
+def test_a_listed_chapter_needs_no_number(project):
+    project.add("apologies", code="report(sorry=1)")
+    assert "apologies" in project.build() and project.results()["sorry"] == "1"

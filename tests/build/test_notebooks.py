@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import subprocess
 import sys
 
@@ -9,7 +10,7 @@ import jupytext
 import pytest
 
 from stylevote.build.sections import content, read_sections
-from stylevote.parameters import READING, Parameters
+from stylevote.parameters import RUN_WIDE, Parameters
 from stylevote.resources import ROOT
 
 NAMES = sorted({file.stem for file in ROOT.glob("notebooks/[0-9][0-9]_*")})
@@ -23,12 +24,13 @@ def test_each_pair_is_in_step(name):
     assert script.metadata.kernelspec.name == twin.metadata.kernelspec.name == "stylevote", "run `make sync`"
 
 
-def test_notebooks_declare_every_parameter_at_its_default():
+def test_notebooks_declare_every_parameter_that_is_not_run_wide():
     sections = read_sections(ROOT)
     for section in sections:
-        assert {*READING, "results"} <= section.declared.keys(), section.name
-        assert Parameters.parse(section.declared) == Parameters(), section.name
-    assert {name for section in sections for name in section.declared} == set(Parameters.model_fields)
+        assert section.declared.keys() & set(RUN_WIDE) <= {"source", "seed"}, section.name
+        Parameters.among(section.declared)
+    declared = {name for section in sections for name in section.declared}
+    assert declared >= Parameters.model_fields.keys() - set(RUN_WIDE)
 
 
 def test_the_book_is_whole_and_names_no_path_of_this_machine(built_book):
@@ -60,3 +62,31 @@ def test_a_notebook_runs_under_plain_papermill_whatever_python3_is(tmp_path, ins
     assert (tmp_path / "sweep.csv").read_text().startswith("id,value,low,high,unit")
     misspelt = papermill("-p n_boostrap 40")
     assert misspelt.returncode != 0 and "n_boostrap" in misspelt.stderr.strip().splitlines()[-1]
+
+
+def papermill(name, folder, installed, *words):
+    line = ["papermill", ROOT / "notebooks" / f"{name}.ipynb", "out.ipynb", "-p", "results", "r.csv", *words]
+    done = subprocess.run(line, cwd=folder, env=installed(), capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    outputs = [output for cell in jupytext.read(folder / "out.ipynb").cells for output in cell.get("outputs", ())]
+    assert not any(output.output_type == "error" for output in outputs)
+    return [output.get("data", {}).get("text/markdown", "") for output in outputs], (folder / "r.csv").read_text()
+
+
+@pytest.mark.parametrize("name", ["00_overview", "12_leaderboard"])
+def test_papermill_can_name_one_control(name, tmp_path, installed):
+    _, results = papermill(name, tmp_path, installed, "-p", "demo_battles", "4000", "-p", "controls", "length")
+    assert "leaderboard.odds.length," in results and "leaderboard.odds.bold," not in results
+
+
+def test_under_papermill_data_that_lacks_something_gets_one_sentence(tmp_path, installed):
+    (tmp_path / "votes.csv").write_text("model_a,model_b,winner\nx,y,model_a\nx,y,model_b\n")
+    said, _ = papermill("06_depth", tmp_path, installed, "-p", "source", "votes.csv")
+    (sentence,) = [text for text in said if "Not computed" in text]
+    assert "`turns`" in sentence
+
+
+def test_the_scorecard_runs_the_sections_itself_when_it_is_alone(tmp_path, installed):
+    said, _ = papermill("11_scorecard", tmp_path, installed, "-p", "demo_battles", "4000", "-p", "n_bootstrap", "40")
+    (counterparts,) = re.findall(r"a counterpart for (\d+)", " ".join(said))
+    assert int(counterparts) > 100

@@ -10,8 +10,7 @@ from stylevote.build.manuscript import PARTS, copy_manuscript, files_in, find_ma
 from stylevote.build.plan import plan
 from stylevote.build.results import gather
 from stylevote.build.sections import choose, read_sections
-from stylevote.parameters import Parameters
-from stylevote.report.blocks import RESULTS_MIME
+from stylevote.report.results import RESULTS_MIME
 from stylevote.resources import ROOT
 
 
@@ -47,7 +46,7 @@ def test_a_parameter_must_be_a_plain_value(project):
 
 def test_the_key_follows_the_benchmarks_content_for_those_who_read_it(project):
     project.add("09_external", "benchmarks = None")
-    parameters = Parameters(source="votes.csv", benchmarks="scores.csv")
+    parameters = {"source": "votes.csv", "benchmarks": "scores.csv"}
     plans = []
     for score in (1, 2):
         Path("scores.csv").write_text(f"model,benchmark,score\nx,quiz,{score}\n")
@@ -75,8 +74,8 @@ def page(value, low=None, high=None):
 
 
 def test_an_id_on_two_pages_appears_once_and_must_agree():
-    table = gather({"quoting": page(2.0), "home": page(2.0, 1.0, "inf")})
-    assert table.to_numpy().tolist() == [["bold", 2.0, 1.0, float("inf"), "%"]]
+    rows = gather({"00_overview": page(3.0), "home": page(2.0, 1.0, "inf"), "again": page(2.0, 1.0, "inf")})
+    assert rows == [{"id": "bold", "value": 2.0, "low": 1.0, "high": "inf", "unit": "%"}]
     for other in (page(2.1), page(None), page(2.0, 1.5, "inf")):
         with pytest.raises(StylevoteError, match="home and other disagree on bold"):
             gather({"home": page(2.0, 1.0, "inf"), "other": other})

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import joblib
 import numpy as np
 import pandas as pd
@@ -7,11 +5,10 @@ import pytest
 import statsmodels.api as sm
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.stats import false_discovery_control
 
 import stylevote as sv
-from stylevote.model import RULES, Specification, fit_sample
-from stylevote.model.draws import summarise, with_significance
-from stylevote.model.sample import Sample
+from stylevote.model.bootstrap import percentile_intervals
 from stylevote.model.scale import POINTS_PER_LOG_ODDS
 
 FEATURES = ("bold", "lists", "length")
@@ -58,8 +55,8 @@ def test_each_resample_is_a_refit(make, seed, method, tail, cap, clustered):
 
 @pytest.mark.parametrize("shared_scale", [False, True])
 def test_products_of_heavy_tails_are_refits(make, shared_scale):
-    spec = Specification(RULES["paper"], FEATURES, cap=False, products=True, shared_scale=shared_scale)
-    fit = fit_sample(Sample.of(make(battles=6000, tail=1.1)), spec)
+    table = make(battles=6000, tail=1.1)
+    fit = sv.fit(table, FEATURES, "paper", cap=False, products=True, scale=table if shared_scale else None)
     assert worst_gap(fit, fit.bootstrap(25)) < 0.01
 
 
@@ -75,15 +72,16 @@ def test_a_model_can_be_missing_unbeaten_or_winless(make, add):
         won, lost = draws.weights(index).iloc[-2:] > 0
         assert np.isfinite(rating) if won and lost else str(rating) == ("inf" if won else "-inf" if lost else "nan")
     assert worst_gap(fit, draws) < 0.01
-    summary = summarise(fit.ratings, draws.ratings)
+    summary = percentile_intervals(fit.ratings, draws.ratings.to_numpy())
     assert summary.loc["new", ["low", "high"]].tolist() == [-np.inf, np.inf]
     assert (summary.drop("new")["support"] == 1).all() and summary.at["new", "support"] < 1
 
 
-def test_the_exact_solver_finishes_what_the_passes_leave(make, add, monkeypatch):
+def test_the_exact_solver_finishes_what_the_passes_leave(make, add, monkeypatch, empty_cache):
     fit = sv.fit(add(make(), ("new", "m0"), ("m1", "new")), FEATURES)
     quick = fit.bootstrap(12)
-    monkeypatch.setattr("stylevote.model.refits._MAX_PASSES", 1)
+    empty_cache()
+    monkeypatch.setattr("stylevote.model.bootstrap.refits._MAX_PASSES", 1)
     np.testing.assert_allclose(fit.bootstrap(12).ratings, quick.ratings, atol=0.1)
 
 
@@ -118,23 +116,31 @@ def test_groups_are_resampled_whole(make):
     assert weights.groupby(table.voter).first().sum() == table.voter.nunique()
 
 
-def test_the_seed_decides_and_the_cores_do_not(make):
+def test_the_seed_decides_and_the_cores_do_not(make, empty_cache):
     fit = sv.fit(make(), FEATURES)
     with joblib.parallel_config("sequential"):
         alone = fit.bootstrap(120, seed=3)
+    empty_cache()
     pd.testing.assert_frame_equal(fit.bootstrap(120, seed=3).ratings, alone.ratings, check_exact=True)
     assert not fit.bootstrap(120, seed=4).ratings.equals(alone.ratings)
 
 
 def test_raw_and_adjusted_fits_share_their_resamples(make):
     fit = sv.fit(make(), FEATURES)
-    raw = fit_sample(fit.sample, replace(fit.specification, features=()))
+    raw = sv.fit(fit.battles)
     assert fit.bootstrap(2).weights(1).equals(raw.bootstrap(2).weights(1))
 
 
 def test_percentiles_and_p_values():
     draws = pd.DataFrame({"clear": np.arange(1.0, 200), "mixed": np.arange(-9.0, 190), "none": np.nan})
-    summary = summarise(pd.Series({"clear": 100, "mixed": 90, "none": 1}), draws)
+    summary = percentile_intervals(pd.Series({"clear": 100, "mixed": 90, "none": 1}), draws.to_numpy())
     assert summary.loc["clear", ["low", "high"]].tolist() == pytest.approx(np.percentile(draws.clear, [2.5, 97.5]))
     assert summary["p"].tolist() == pytest.approx([2 / 200, 2 * 10 / 199, 1])
-    assert with_significance(summary)["significant"].tolist() == [True, False, False]
+
+
+def test_a_correction_decides_significance_over_the_terms_reported(make):
+    fit = sv.fit(make(), FEATURES)
+    summary = fit.summary(199, adjust="fdr_bh")
+    np.testing.assert_allclose(summary["p_adjusted"], false_discovery_control(summary["p"]))
+    assert summary["significant"].equals(summary["p_adjusted"] <= 0.05)
+    assert fit.summary(199, "holm", terms=["lists"])["p_adjusted"].tolist() == [summary.at["lists", "p"]]

@@ -6,9 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import stylevote as sv
-from stylevote.model import RULES, Specification, fit_sample
-from stylevote.model.moves import split_moves
-from stylevote.model.sample import Sample
+from stylevote.model.comparison import split_moves
 from stylevote.model.scale import ranks
 
 FEATURES = ("bold", "lists", "length")
@@ -77,15 +75,14 @@ def test_corrected_treats_the_sides_alike(make, seed):
     sides = {f"{name}_{one}": f"{name}_{other}" for name in ("model", *FEATURES) for one, other in ("ab", "ba")}
     mirrored = table.rename(columns=sides).replace({"winner": {"model_a": "model_b", "model_b": "model_a"}})
     swap = np.random.default_rng(seed).random(len(table)) < 0.5
-    spec = Specification(RULES["corrected"], FEATURES, products=True)
-    before, after = (fit_sample(Sample.of(t), spec) for t in (table, pd.concat([table[~swap], mirrored[swap]])))
+    before, after = (sv.fit(t, FEATURES, products=True) for t in (table, pd.concat([table[~swap], mirrored[swap]])))
     assert "bold_x_lists" in after.coefficients
     np.testing.assert_allclose(after.coefficients, before.coefficients, atol=1e-8)
     np.testing.assert_allclose(after.ratings, before.ratings, atol=1e-6)
 
 
 def test_the_papers_product_keeps_its_sign_when_sides_swap(make):
-    fit = fit_sample(Sample.of(make()), Specification(RULES["paper"], ("bold", "lists"), cap=False, products=True))
+    fit = sv.fit(make(), ("bold", "lists"), "paper", cap=False, products=True)
     bold, lists, product = fit.terms.values.T
     assert np.corrcoef(bold * lists, product)[0, 1] == pytest.approx(1)
 
@@ -107,4 +104,4 @@ def test_the_parts_of_a_move_add_up(make):
 def test_predictions_use_the_fitted_scales(make):
     table = make(tail=1.5)
     fit = sv.fit(table, FEATURES, "paper")
-    np.testing.assert_allclose(fit.predict(Sample.of(table.head(50))), fit.chances[:50])
+    np.testing.assert_allclose(fit.predict(table.head(50)), fit.chances[:50])

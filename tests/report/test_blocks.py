@@ -9,8 +9,8 @@ from stylevote.report import charts, markup
 from stylevote.report.blocks import BLOCK_MIME, Figure, Note, Ranking, Table, Text
 
 
-def cells(values, **options):
-    bundle = Table("t", pd.DataFrame({"x": values}), "Caption", **options)._repr_mimebundle_()
+def cells(values):
+    bundle = Table("t", pd.DataFrame({"x": values}), "Caption")._repr_mimebundle_()
     return BeautifulSoup(bundle["text/html"], "html.parser").select("td")
 
 
@@ -40,11 +40,6 @@ def ranking(models):
 )
 def test_cells_read_well_by_default(values, shown):
     assert [cell.text for cell in cells(values)] == shown
-
-
-def test_a_format_is_spared_missing_values_and_the_column_sorts_by_value():
-    column = cells([0.25, None], formats={"x": lambda share: f"{round(100 * share)}%"})
-    assert [(cell.text, cell.get("data-value")) for cell in column] == [("25%", "0.25"), ("–", None)]
 
 
 def test_written_estimates_sort_by_their_leading_number():

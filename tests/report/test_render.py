@@ -25,7 +25,7 @@ Equation [(model)](#equation-model) is from [Bradley and Terry](../book/referenc
 
 def showing(*blocks):
     outputs = [v4.new_output("display_data", data=block._repr_mimebundle_()) for block in blocks]
-    return v4.new_code_cell("page.show(view)", outputs=outputs)
+    return v4.new_code_cell("sv.say(words)", outputs=outputs, metadata={"tags": ["hide-input"]})
 
 
 def build(folder, pages):
@@ -91,8 +91,8 @@ def test_a_subset_keeps_the_links_that_it_can(book, page):
     assert "notebooks/02_data.html" in (book / "html/index.html").read_text("utf-8")
 
 
-def test_code_is_folded_and_other_outputs_are_kept(page):
-    assert [bool(code.find_parent("details")) for code in page.select(".cell_input")] == [True, True]
+def test_only_tagged_code_is_folded_and_other_outputs_are_kept(page):
+    assert [bool(code.find_parent("details")) for code in page.select(".cell_input")] == [False, False, True, False]
     assert page.select_one(".cell_output").text.strip() == "printed"
 
 

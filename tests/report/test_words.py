@@ -3,9 +3,7 @@
 import pandas as pd
 import pytest
 
-from stylevote.published import published
-from stylevote.report import estimates, words
-from stylevote.report.chapters.result_names import described
+from stylevote.report import sentences, words
 
 
 @pytest.mark.parametrize(
@@ -26,27 +24,23 @@ def test_a_part_of_a_whole(part, whole, named, referred):
 
 @pytest.mark.parametrize(
     ("moved", "models", "subject"),
-    [(0, 11, "none of the 11 models moves"), (1, 60, "1 of 60 models moves"), (2, 60, "2 of 60 models move")],
+    [(0, 11, "None of the 11 models moves"), (1, 60, "1 of 60 models moves"), (2, 60, "2 of 60 models move")],
 )
 def test_large_moves_agree_with_their_count(moved, models, subject):
-    assert estimates.large_moves("Here", moved, models) == f"Here, {subject} by 10 ranks or more. "
+    changes = pd.Series([-10] * moved + [9] * (models - moved))
+    assert sentences.large_moves(changes) == f"{subject} by 10 ranks or more."
 
 
 def test_a_short_ranking_says_nothing_of_large_moves():
-    assert estimates.large_moves("Here", 0, 10) == ""
+    assert sentences.large_moves(pd.Series([0] * 10)) == ""
 
 
 def test_verdicts_follow_sign_and_significance():
     odds = pd.DataFrame(
         {"value": [9, -5, 2, 1], "significant": [True, True, False, False]}, ["bold", "lists", "emoji", "headers"]
     )
-    assert estimates.verdicts(odds) == (
+    assert sentences.verdicts(odds) == (
         "The association with winning is significantly positive for bold, and negative for lists. "
-        "It cannot be told from zero for emoji or headers."
+        "It is not significant for emoji or headers."
     )
-    assert estimates.verdicts(odds.tail(2)) == "No estimate is significant."
-
-
-def test_every_published_figure_has_a_name_of_its_own():
-    names = published().index.map(described)
-    assert names.is_unique and not names.str.contains("_").any()
+    assert sentences.verdicts(odds.tail(2)) == "No estimate is significant."

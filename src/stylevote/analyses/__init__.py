@@ -1,1 +1,1 @@
-"""A module per section: each analysis takes an `Arena` and returns a frozen result that lists its figures."""
+"""The analyses that several notebooks or a command share, and the algorithms that have tests of their own."""

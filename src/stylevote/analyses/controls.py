@@ -1,57 +1,65 @@
-"""Which features a leaderboard holds equal: the user's, a recipe's, or the defaults that the votes can bear."""
+"""Which features a leaderboard controls for: the user's, a recipe's, or the defaults that the votes can support."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from stylevote.analyses.arena import Arena
-from stylevote.analyses.recipes import RECIPES, recipe_model
+import pandas as pd
+
+from stylevote.analyses.recipes import RECIPES, fit_recipe
 from stylevote.errors import NotEstimable, ParameterError
-from stylevote.features import FORMATTING, paired_features
-from stylevote.model import Fit, fit_sample
+from stylevote.features import Features, feature_names, paired_features
+from stylevote.model import Fit, fit
 from stylevote.model.sample import missing
+from stylevote.model.specification import MIN_SHARE
 from stylevote.parameters import Recipe
-from stylevote.sources.headers import as_name
 
-DEFAULT_CONTROLS = (*FORMATTING, "length")
-MIN_SHARE = 0.5  # of the votes, for a fit to stand on a leaderboard
+DEFAULT_CONTROLS = ("formatting", "length")
 
 
-def adjusted_fit(arena: Arena, controls: Sequence[str] | None, recipe: Recipe | None) -> tuple[Fit, list[str]]:
+def adjusted_fit(battles: pd.DataFrame, controls: Features, recipe: Recipe | None, cap: bool) -> tuple[Fit, list[str]]:
     """The fit, and a sentence for each feature that the data could not give it."""
-    if controls is not None:
-        features, notes = _named(arena, controls), list[str]()
+    if tuple(controls.split(",") if isinstance(controls, str) else controls) == DEFAULT_CONTROLS:
+        wanted = RECIPES[recipe].features if recipe else feature_names(DEFAULT_CONTROLS)
+        features, notes = _supported(battles, wanted, recipe)
     else:
-        features, notes = _affordable(arena, RECIPES[recipe].features if recipe else DEFAULT_CONTROLS, recipe)
-    if not features and (recipe or arena.parameters.cap is not None):
-        raise ParameterError(
-            f"Parameter {'recipe' if recipe else 'cap'} cannot act: there is no feature to hold equal."
-        )
-    spec = recipe_model(arena, recipe, features) if recipe else arena.model(features, cap=True)
-    fit = fit_sample(arena.select(spec), spec)
-    if spec.contrast != "density" and any(missing(name) in fit.sample.dropped for name in fit.left_out):
-        # A feature that is not fitted should cost no battles.
-        spec, left_out = replace(spec, features=tuple(fit.coefficients.index)), fit.left_out
-        fit = fit_sample(arena.select(spec), spec)
-        fit = replace(fit, terms=replace(fit.terms, left_out=left_out | fit.left_out))
-    return fit, notes
+        features, notes = _named(battles, controls), []
+    if recipe and not features:
+        raise ParameterError("Parameter recipe cannot act: there is no feature to control for.")
+
+    def fit_with(features: Sequence[str]) -> Fit:
+        return fit_recipe(battles, recipe, features, cap) if recipe else fit(battles, features, cap=cap)
+
+    found = fit_with(features)
+    # A feature with no estimate should cost no battles. But a density needs length whether or not that is fitted.
+    if found.specification.contrast != "density" and any(missing(x) in found.sample.dropped for x in found.left_out):
+        again = fit_with(found.terms.names)
+        terms = replace(again.terms, left_out=found.left_out | again.left_out)
+        found = replace(again, specification=found.specification, terms=terms)
+    return found, notes
 
 
-def _named(arena: Arena, controls: Sequence[str]) -> tuple[str, ...]:
-    known = paired_features(arena.battles.columns)
-    controls = [name if name in known else as_name(name) for name in controls]  # as headers are read
-    for name in controls:
+def share_known(battles: pd.DataFrame, features: Sequence[str]) -> float:
+    """The part of the battles that have these features on both sides."""
+    return float(battles[[f"{name}_{side}" for name in features for side in "ab"]].notna().all(axis=1).mean())
+
+
+def _named(battles: pd.DataFrame, controls: Features) -> tuple[str, ...]:
+    known, names = paired_features(battles.columns), feature_names(controls, battles.columns)
+    for name in names:
         if name not in known:
             has = f"It has {', '.join(known)}." if known else "It has no features."
             raise ParameterError(f"Parameter controls names {name!r}, but the data has no {name}_a and {name}_b. {has}")
-        if not arena.share_known([name]):
+        if not share_known(battles, [name]):
             raise NotEstimable(f"No battle has a value of `{name}` on both sides, so it cannot be a control.")
-    return tuple(dict.fromkeys(controls))
+    return names
 
 
-def _affordable(arena: Arena, wanted: Sequence[str], recipe: Recipe | None) -> tuple[tuple[str, ...], list[str]]:
-    """Features join, the best known first, while half of the battles still have them all."""
-    known = paired_features(arena.battles.columns)
-    shares = {name: arena.share_known([name]) for name in wanted if name in known}
+def _supported(
+    battles: pd.DataFrame, wanted: Sequence[str], recipe: Recipe | None
+) -> tuple[tuple[str, ...], list[str]]:
+    """Controls are added in order of fewest missing values, as long as half of the battles have them all."""
+    known = paired_features(battles.columns)
+    shares = {name: share_known(battles, [name]) for name in wanted if name in known}
     if not shares:
         own = f" Name others in the parameter controls: {', '.join(known)}." if known else ""
         return (), [f"The ranking is raw only: the data has no answer text, formatting counts or lengths.{own}"]
@@ -60,7 +68,7 @@ def _affordable(arena: Arena, wanted: Sequence[str], recipe: Recipe | None) -> t
         f"`{name}` is left out of the recipe: the data lacks it." for name in wanted if recipe and name not in known
     ]
     for name in sorted(shares, key=lambda name: -shares[name]):
-        if (share := arena.share_known([*chosen, name])) >= MIN_SHARE:
+        if (share := share_known(battles, [*chosen, name])) >= MIN_SHARE:
             chosen.append(name)
         else:
             cause = (

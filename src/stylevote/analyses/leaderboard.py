@@ -1,147 +1,106 @@
 """Raw and adjusted ratings side by side: the one fit behind `rank`, the leaderboard page and the front page."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from stylevote.analyses.arena import Arena, analysis, attempt, refit
-from stylevote.analyses.controls import MIN_SHARE, adjusted_fit
-from stylevote.analyses.estimate import LARGE_MOVE, Estimate
-from stylevote.analyses.results import Result, each
-from stylevote.features import FORMATTING, JOINT
-from stylevote.model.clusters import Clusters
-from stylevote.model.moves import split_moves
-from stylevote.model.sandwich import Sandwich, excludes_zero
+from stylevote.analyses.controls import DEFAULT_CONTROLS, adjusted_fit
+from stylevote.analyses.recipes import RECIPES
+from stylevote.errors import ParameterError
+from stylevote.features import Features
+from stylevote.model import Fit, compare, fit
+from stylevote.model.sample import Sample
 from stylevote.model.specification import PROVISIONAL_BELOW
 from stylevote.parameters import Recipe
 
+LARGE_MOVE = 10  # ranks
+
 _FEW_GROUPS = 5
 _RATING = ("rating_{}", "rating_{}_low", "rating_{}_high", "rank_{}", "rank_{}_best", "rank_{}_worst")
-_FIGURES = [*(name.format(fit) for fit in ("raw", "adjusted") for name in _RATING), "rank_change"]
+_FIGURES = [*(name.format(view) for view in ("raw", "adjusted") for name in _RATING), "rank_change"]
 _FIGURES += ["move", "move_low", "move_high"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Leaderboard:
     table: pd.DataFrame  # a row per model, best first
-    estimate: Estimate  # of the adjusted fit
-    split: pd.DataFrame  # each model's move, by feature
-    dropped: dict[str, int]
-    notes: tuple[str, ...]
+    raw: Fit
+    adjusted: Fit  # of the same battles; with no control, it equals the raw fit
+    notes: list[str]
     recipe: Recipe | None
 
     @property
     def controls(self) -> tuple[str, ...]:
-        return tuple(self.estimate.coefficients.index)
+        return tuple(self.adjusted.coefficients.index)
 
     @property
-    def battles(self) -> int:
-        return self.estimate.battles
+    def views(self) -> tuple[str, ...]:
+        return ("raw", "adjusted") if self.controls else ("raw",)
 
     @property
     def rated(self) -> pd.DataFrame:
         return self.table[self.table["rating_raw"].notna()].set_index("model")
 
-    def figures(self, name: str) -> pd.DataFrame:
-        """`rating_raw`, `rating_adjusted` or `move`, as value, low and high."""
-        return self.rated[[name, f"{name}_low", f"{name}_high"]].set_axis(["value", "low", "high"], axis=1)
+    def with_interval(self, column: str) -> pd.DataFrame:
+        """A rating, a rank or the move of each rated model, with its `low` and `high`."""
+        ends = ("best", "worst") if column.startswith("rank") else ("low", "high")
+        return self.rated[[column, *(f"{column}_{end}" for end in ends)]].set_axis([column, "low", "high"], axis=1)
 
-    @property
-    def moves(self) -> pd.DataFrame:
-        figures = self.figures("move")
-        return figures.assign(significant=excludes_zero(figures))
-
-    @property
-    def large_moves(self) -> pd.DataFrame:
-        """Models that move ten ranks or more; `clear` where the interval of the move in rating excludes zero."""
-        rated = self.rated.assign(clear=self.moves["significant"])
-        return rated[rated["rank_change"].abs().fillna(0) >= LARGE_MOVE]
-
-    def results(self) -> Iterator[Result]:
-        yield Result("leaderboard.battles", self.battles, "count")
-        yield from self.estimate.results("leaderboard.odds")
-        for name in ("rating_raw", "rating_adjusted", "move") if self.controls else ("rating_raw",):
-            yield from each(f"leaderboard.{name}", self.figures(name), "rating")
-        for name in ("rank_raw", "rank_adjusted") if self.controls else ("rank_raw",):
-            figures = self.rated[[name, f"{name}_best", f"{name}_worst"]].set_axis(["value", "low", "high"], axis=1)
-            yield from each(f"leaderboard.{name}", figures, "ranks")
+    def results(self) -> dict[str, Any]:
+        """For `Study.record`."""
+        found: dict[str, Any] = {"battles": len(self.adjusted.sample)}
+        found |= {name: self.with_interval(name) for view in self.views for name in (f"rating_{view}", f"rank_{view}")}
         if self.controls:
-            yield Result("leaderboard.moved_10", len(self.large_moves), "count")
-            yield Result("leaderboard.moved_10_clear", int(self.large_moves["clear"].sum()), "count")
+            moves, large = self.with_interval("move"), self.rated["rank_change"].abs() >= LARGE_MOVE
+            clear = (moves["low"] > 0) | (moves["high"] < 0)
+            found |= {"odds": self.adjusted.summary(), "move": moves}
+            found |= {"moved_10": int(large.sum()), "moved_10_clear": int((large & clear).sum())}
+        return found
 
 
-@analysis
-def leaderboard(arena: Arena, controls: Sequence[str] | None = None, recipe: Recipe | None = None) -> Leaderboard:
-    """Both fits use the same battles. Intervals are sandwich intervals, clustered by the method's rule."""
-    adjusted, notes = adjusted_fit(arena, controls, recipe)
-    raw, clusters = refit(adjusted), arena.clusters(adjusted)
-    sandwich, seed = adjusted.sandwich(clusters.column), arena.parameters.seed
-    figures = _ratings(raw.sandwich(clusters.column), "raw", seed)
+def leaderboard(
+    battles: pd.DataFrame, controls: Features = DEFAULT_CONTROLS, recipe: Recipe | None = None, cap: bool | None = None
+) -> Leaderboard:
+    """Fit the same battles with and without controls, and give each model its ratings, ranks and move.
+
+    controls: features, as `fit` takes them. The default, "formatting,length", leaves out what the votes lack.
+    recipe: adjust as "lmarena", "comparia", "arena_hard" or "alpaca_eval" does, by default for its own features.
+    cap: by default, contrasts are capped unless there is a recipe.
+    """
+    if recipe not in (None, *RECIPES):
+        raise ParameterError(f"Unknown recipe {recipe!r}: choose {' or '.join(map(repr, RECIPES))}.")
+    adjusted, notes = adjusted_fit(battles, controls, recipe, not recipe if cap is None else cap)
+    raw = fit(adjusted.battles)
+    figures = _ratings(raw, adjusted, "raw")
     if len(adjusted.coefficients):
-        figures = figures.join(_ratings(sandwich, "adjusted", seed))
-        moves = sandwich.moves_from(raw)
-        figures = figures.assign(move=moves["value"], move_low=moves["low"], move_high=moves["high"])
-        figures["rank_change"] = figures["rank_raw"] - figures["rank_adjusted"]
-    estimate = Estimate.of(adjusted, arena.share(adjusted), clusters, None)
-    table, cautions = _table(arena, sandwich, figures, clusters), (*_cautions(estimate, recipe), *notes)
-    return Leaderboard(table, estimate, split_moves(raw, adjusted), adjusted.sample.dropped, cautions, recipe)
+        moves = compare(raw, adjusted).rename(columns={"low": "move_low", "high": "move_high"})
+        figures = figures.join([_ratings(adjusted, adjusted, "adjusted"), moves[_FIGURES[-4:]]])
+    if adjusted.clusters.column:
+        notes.append(f"Intervals are clustered on {adjusted.clusters.groups:,} {adjusted.clusters.unit}.")
+    if recipe == "comparia":
+        notes.append("The live Compar:IA leaderboard measures the voted turn alone; this measures all turns up to it.")
+    return Leaderboard(_table(Sample.of(battles), adjusted, figures), raw, adjusted, adjusted.cautions + notes, recipe)
 
 
-@dataclass(frozen=True)
-class Rankings:
-    """The leaderboard, and the same models under the paper's two adjustments."""
-
-    board: Leaderboard
-    others: dict[str, Leaderboard]  # "formatting" and "joint", where they differ from it and keep half of the votes
-
-    def results(self) -> Iterator[Result]:
-        return self.board.results()
+def _ratings(rated: Fit, adjusted: Fit, view: str) -> pd.DataFrame:
+    """Both views take the adjusted fit's clusters."""
+    sandwich = rated.sandwich(adjusted.clusters.column)
+    parts = [sandwich.ratings[["value", "low", "high"]], rated.ranks, sandwich.rank_sets(adjusted.defaults.seed)]
+    return pd.concat(parts, axis=1).set_axis([column.format(view) for column in _RATING], axis=1)
 
 
-def rankings(arena: Arena, controls: Sequence[str] | None = None, recipe: Recipe | None = None) -> Rankings:
-    board, others = leaderboard(arena, controls, recipe), {}
-    shown = [(), board.controls]
-    for name, features in (("formatting", FORMATTING), ("joint", JOINT)):
-        other = attempt(lambda wanted: leaderboard(arena, arena.available(wanted)), features)
-        if isinstance(other, Leaderboard) and other.estimate.share >= MIN_SHARE and other.controls not in shown:
-            others[name] = other
-            shown.append(other.controls)
-    return Rankings(board, others)
-
-
-def _ratings(sandwich: Sandwich, name: str, seed: int) -> pd.DataFrame:
-    parts = [sandwich.ratings[["value", "low", "high"]], sandwich.fit.ranks, sandwich.rank_sets(seed)]
-    return pd.concat(parts, axis=1).set_axis([column.format(name) for column in _RATING], axis=1)
-
-
-def _table(arena: Arena, sandwich: Sandwich, figures: pd.DataFrame, clusters: Clusters) -> pd.DataFrame:
+def _table(everything: Sample, adjusted: Fit, figures: pd.DataFrame) -> pd.DataFrame:
     """A model that was set aside keeps its row, with all its battles and the reason."""
-    fit, models = sandwich.fit, arena.everything.models
+    models, clusters = everything.models, adjusted.clusters
     table = figures.reindex(index=models, columns=_FIGURES)
     table = table.astype({name: "Int64" for name in _FIGURES if name.startswith("rank")})
-    table.insert(0, "battles", fit.sample.battles.reindex(models).fillna(arena.everything.battles).astype(int))
+    table.insert(0, "battles", adjusted.sample.battles.reindex(models).fillna(everything.battles).astype(int))
     table["provisional"] = table["rating_raw"].notna() & (table["battles"] < PROVISIONAL_BELOW)
     table["note"] = np.where(table["provisional"], f"provisional: fewer than {PROVISIONAL_BELOW} battles", "")
     if clusters.column:
-        few = sandwich.groups_by_model.reindex(models) < _FEW_GROUPS
+        few = adjusted.sandwich(clusters.column).groups_by_model.reindex(models) < _FEW_GROUPS
         table.loc[few & ~table["provisional"], "note"] = f"its interval holds for its own few {clusters.unit} only"
-    table.loc[list(fit.set_aside), "note"] = [f"set aside: {reason}" for reason in fit.set_aside.values()]
+    table.loc[list(adjusted.set_aside), "note"] = [f"set aside: {reason}" for reason in adjusted.set_aside.values()]
     return table.sort_values(["rank_adjusted", "rank_raw"], kind="stable").reset_index()
-
-
-def _cautions(estimate: Estimate, recipe: Recipe | None) -> Iterator[str]:
-    clusters = estimate.clusters
-    if estimate.share < MIN_SHARE:
-        yield f"These ratings rest on only {estimate.share:.0%} of the votes."
-    for name, reason in estimate.left_out.items():
-        yield f"`{name}` is left out: {reason}."
-    if estimate.sparse:
-        yield "There are so few battles for each model that the adjustment is likely to be too large."
-    if clusters.column:
-        yield f"Intervals are clustered on {clusters.groups:,} {clusters.unit}."
-    for unit, count in clusters.too_few.items():
-        yield f"With so few {unit} ({count}), the intervals hold for these {unit} only."
-    if recipe == "comparia":
-        yield "The live Compar:IA leaderboard measures the voted turn alone; this measures all turns up to the vote."

@@ -1,19 +1,19 @@
 """How other leaderboards adjust for style."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from stylevote.analyses.arena import Arena
+import pandas as pd
+
 from stylevote.errors import NotEstimable
-from stylevote.model import Specification
+from stylevote.model import Fit, fit
 from stylevote.model.contrasts import Contrast
 from stylevote.parameters import Recipe
 
 MARKDOWN_AND_LENGTH = ("headers", "lists", "bold", "length")
 
 
-@dataclass(frozen=True)
-class Adjustment:
+class Adjustment(NamedTuple):
     features: tuple[str, ...]
     contrast: Contrast
     ties: bool
@@ -27,10 +27,10 @@ RECIPES: dict[Recipe, Adjustment] = {
 }
 
 
-def recipe_model(arena: Arena, recipe: Recipe, features: Sequence[str] | None = None) -> Specification:
-    """As those leaderboards do, the contrast is centred and uncapped, and a rare feature is fitted all the same."""
-    adjustment = RECIPES[recipe]
-    spec = arena.model(adjustment.features if features is None else features, cap=False, contrast=adjustment.contrast)
-    if adjustment.contrast == "density" and "length" not in spec.features:
+def fit_recipe(battles: pd.DataFrame, recipe: Recipe, features: Sequence[str], cap: bool = False) -> Fit:
+    """As those leaderboards do, the contrast is centred, and a rare feature is fitted all the same."""
+    _, contrast, ties = RECIPES[recipe]
+    if contrast == "density" and "length" not in features:
         raise NotEstimable(f"The recipe `{recipe}` divides by `length`, so that must be one of its features.")
-    return spec.with_rules(ties=adjustment.ties, centre=True, min_differing=0, min_prompts=0)
+    rules = {"centre": True, "min_differing": 0, "min_prompts": 0}
+    return fit(battles, features, cap=cap, contrast=contrast, ties=ties, rules=rules)

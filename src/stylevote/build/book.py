@@ -1,32 +1,32 @@
 """`stylevote build`, step by step."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import nbformat
 
 from stylevote import sources
 from stylevote.build.folder import BookFolder, Record
 from stylevote.build.manuscript import PARTS, find_manuscript
-from stylevote.build.plan import Job, book_key, plan, reading_of, refuse_unread
+from stylevote.build.plan import Job, book_key, checked, plan, reading_of
 from stylevote.build.sections import choose, read_sections
 from stylevote.console import say
-from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
 
 
-def build_book(parameters: Parameters, out: Path | None = None, only: Sequence[str] = ()) -> Path:
+def build_book(typed: Mapping[str, Any], out: Path | None = None, only: Sequence[str] = ()) -> Path:
     """Build the book in `out`, and return its front page. On any failure the previous book stays as it was."""
     manuscript = find_manuscript()
     sections = read_sections(manuscript)
     chosen = choose(sections, only)
-    refuse_unread(parameters, chosen)
-    jobs = plan(sections, parameters)
+    given = checked(typed, chosen)
+    jobs = plan(sections, given)
     to_run = [jobs[section.name] for section in chosen]
 
     inputs = [path for job in to_run for path in sources.input_paths(job.parameters)]
     inputs += [manuscript / part for part in PARTS]
-    folder = BookFolder(out or Path("_build", sources.source_name(parameters.source)), inputs)
+    folder = BookFolder(out or Path("_build", sources.source_name(given["source"])), inputs)
     front_page = folder.path.resolve() / "html" / "index.html"
     if folder.holds(book_key(manuscript, _page_keys(jobs, to_run, folder))):
         say(f"Using the book's sources in {manuscript}. Nothing has changed.")
@@ -81,10 +81,10 @@ def _write_book(
     from stylevote.build.execute import execute
     from stylevote.build.render import render
     from stylevote.build.results import gather
-    from stylevote.report.markup import csv_text
+    from stylevote.report.results import results_csv
 
     pages = execute(jobs, kept, battles)
-    (draft / "results.csv").write_text(csv_text(gather(pages)), encoding="utf-8", newline="")
+    (draft / "results.csv").write_text(results_csv(gather(pages)), encoding="utf-8", newline="")
     (draft / "notebooks").mkdir()
     for name, notebook in pages.items():
         nbformat.write(notebook, draft / _file_of(name))

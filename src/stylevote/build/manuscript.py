@@ -11,8 +11,8 @@ PARTS = ("_config.yml", "_toc.yml", "book", "notebooks")
 
 
 def find_manuscript() -> Path:
-    """The current folder if it holds this book's sources, else those that came with the package."""
-    settings = Path.cwd() / "_config.yml"
+    """The book that the current folder holds, or whose notebooks it holds; else the one that came with the package."""
+    settings = (Path.cwd().parent if Path.cwd().name == "notebooks" else Path.cwd()) / "_config.yml"
     # Our Sphinx extension tells this book from any other Jupyter Book, whose notebooks are not ours to run.
     return settings.parent if settings.is_file() and b"stylevote.build." in settings.read_bytes() else ROOT
 

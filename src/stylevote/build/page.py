@@ -1,7 +1,14 @@
-"""From an executed notebook to a page of the book: blocks become MyST, and the code is folded."""
+"""From an executed notebook to a page of the book: blocks become MyST, and tagged cells move or fold.
+
+hide-input  the code is folded
+paper       what the paper reports: it opens a page on the demo, and otherwise follows this run's results
+demo        shown only in a book on the demo
+"""
 
 import copy
+import csv
 import html
+import io
 import json
 import re
 from collections.abc import Collection, Iterator
@@ -12,6 +19,7 @@ from nbformat import NotebookNode, v4
 from stylevote.build import links
 from stylevote.errors import StylevoteError
 from stylevote.report.blocks import BLOCK_MIME, SVG_MIME
+from stylevote.report.markup import credited
 
 _OUR_MIMES = "application/vnd.stylevote."
 _FENCE = ":" * 8
@@ -27,7 +35,7 @@ def without_folders(notebook: NotebookNode) -> NotebookNode:
     notebook = copy.deepcopy(notebook)
     notebook.metadata.pop("papermill", None)
     for cell in notebook.cells:
-        if "injected-parameters" in cell.metadata.get("tags", ()):
+        if _has_tag(cell, "injected-parameters"):
             cell.source = re.sub(r'"(?:\\.|[^"\\])*"', shorten, cell.source)
     return notebook
 
@@ -38,12 +46,16 @@ class PageWriter:
     def __init__(self, page: str, absent: Collection[str], files: Path) -> None:
         self.page, self.absent, self.files = page, absent, files
         self._names: set[str] = set()
+        self._whose: str | None = None
 
     def lay_out(self, executed: NotebookNode) -> NotebookNode:
         cells: list[NotebookNode] = []
-        for cell in (piece for whole in executed.cells for piece in self._split(whole)):
+        banner = next((block for block in _blocks(executed) if "source_kind" in block), {})
+        self._whose = banner.get("whose")
+        ordered = executed.cells if banner.get("source_kind") == "demo" else _for_real_votes(executed.cells)
+        for cell in (piece for whole in ordered for piece in self._split(whole)):
             # Code with nothing shown in between goes under one fold.
-            if cells and _is_folded(cell) and _is_folded(cells[-1]):
+            if cells and _has_tag(cell, "hide-input") and _has_tag(cells[-1], "hide-input"):
                 cells[-1].source += f"\n\n{cell.source}"
             else:
                 cells.append(cell)
@@ -57,7 +69,9 @@ class PageWriter:
         if cell.cell_type == "markdown":
             yield v4.new_markdown_cell(self._myst(cell.source), attachments=cell.get("attachments", {}))
         elif cell.cell_type == "code" and cell.source.strip():
-            yield v4.new_code_cell(cell.source.strip(), metadata={"tags": ["hide-input"]})
+            yield v4.new_code_cell(
+                cell.source.strip(), metadata={"tags": ["hide-input"] * _has_tag(cell, "hide-input")}
+            )
         for output in cell.get("outputs", ()):
             data = output.get("data", {})
             if BLOCK_MIME in data:
@@ -78,13 +92,14 @@ class PageWriter:
             raise StylevoteError(f"{self.page} has two tables or figures named '{block.name}'. Rename one.")
         self._names.add(block.name.lower())
         label = links.label(self.page, block.name)
-        body = self._table(label, block) if block.kind == "table" else self._figure(label, block, data[SVG_MIME])
+        whose = block.get("whose") or self._whose
+        body = self._table(label, block, whose) if block.kind == "table" else self._figure(label, block, data[SVG_MIME])
         # The first line of an exhibit is its HTML, and the rest its caption.
-        content = f"{body}\n{self._myst(block.caption)}"
+        content = f"{body}\n{self._myst(credited(block.caption, whose))}"
         return _directive(f"{block.kind}-exhibit", label, "interactive" if "chart" in block else "", content)
 
-    def _table(self, label: str, block: NotebookNode) -> str:
-        address = self._export(f"tables/{label}.csv", block.csv)
+    def _table(self, label: str, block: NotebookNode, whose: str | None) -> str:
+        address = self._export(f"tables/{label}.csv", _with_source(block.csv, whose) if whose else block.csv)
         return (
             f'<div class="exhibit-scroll" tabindex="0">{block.html}</div>'
             f'<div class="exhibit-tools"><a href="{address}" download>Download CSV</a></div>'
@@ -104,8 +119,29 @@ class PageWriter:
         return f"../{name}"
 
 
-def _is_folded(cell: NotebookNode) -> bool:
-    return "hide-input" in cell.metadata.get("tags", ())
+def _has_tag(cell: NotebookNode, tag: str) -> bool:
+    return tag in cell.metadata.get("tags", ())
+
+
+def _blocks(notebook: NotebookNode) -> Iterator[NotebookNode]:
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", ()))
+    return (output.data[BLOCK_MIME] for output in outputs if BLOCK_MIME in output.get("data", ()))
+
+
+def _for_real_votes(cells: list[NotebookNode]) -> list[NotebookNode]:
+    """Without the cells about the demo, and with those about the paper just before the last heading."""
+    cells = [cell for cell in cells if not _has_tag(cell, "demo")]
+    paper, own = ([cell for cell in cells if _has_tag(cell, "paper") == wanted] for wanted in (True, False))
+    headed = [place for place, cell in enumerate(own) if cell.cell_type == "markdown" and cell.source.startswith("## ")]
+    last = max(headed, default=len(own))
+    return own[:last] + paper + own[last:]
+
+
+def _with_source(table: str, whose: str) -> str:
+    header, *rows = csv.reader(io.StringIO(table))
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([[*header, "Source"], *([*row, whose] for row in rows)])
+    return text.getvalue()
 
 
 def _directive(name: str, argument: str, css_class: str, content: str) -> str:

@@ -1,20 +1,24 @@
 """What a build has to run: each section's parameters, and a key that changes when its page could."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter, ValidationError
 
 from stylevote.build.manuscript import files_in
 from stylevote.build.sections import Section, content
 from stylevote.cache import digest
 from stylevote.errors import InputError, ParameterError
-from stylevote.parameters import READING, Parameters
+from stylevote.parameters import READING, RUN_WIDE, Names, Parameters, Renames, unknown_parameter
 from stylevote.resources import DATA, PACKAGE
 from stylevote.sources import fingerprint
 from stylevote.sources.origin import checksum
+
+_IN_TURN = Field(union_mode="left_to_right")
 
 
 @dataclass(frozen=True)
@@ -31,25 +35,46 @@ class Job:
             raise InputError(f"An input changed while {self.section.name} was running. Build again.")
 
 
-def refuse_unread(parameters: Parameters, sections: list[Section]) -> None:
-    if parameters.results:
+def checked(typed: Mapping[str, Any], sections: list[Section]) -> dict[str, Any]:
+    """What the user typed, as values for the notebooks. A section must read each one."""
+    declared = {name: value for section in sections for name, value in section.declared.items()}
+    ours = Parameters.parse({name: value for name, value in typed.items() if name in Parameters.model_fields})
+    if ours.results:
         raise ParameterError("Parameter results is for one notebook under papermill; `build` writes DIR/results.csv.")
-    read = {name for section in sections for name in section.declared}
-    if unread := sorted(parameters.model_fields_set - read):
-        names = ", ".join(section.name for section in sections)
-        raise ParameterError(f"Parameter {', '.join(unread)} is not read by the sections to run ({names}).")
-
-
-def plan(sections: list[Section], parameters: Parameters) -> dict[str, Job]:
-    """A job for each section. A value edited in a `parameters` cell stands, unless the command sets it too."""
+    for name in typed:
+        if name not in (*declared, *RUN_WIDE):
+            if name not in Parameters.model_fields:
+                raise unknown_parameter(name, declared)
+            names = ", ".join(section.name for section in sections)
+            raise ParameterError(f"Parameter {name} is not read by the sections to run ({names}).")
+    own = {
+        name: _like(declared[name], name, value) for name, value in typed.items() if name not in ours.model_fields_set
+    }
     # A book has one source, whichever was last tried in a notebook.
-    given = parameters.model_dump(mode="json", include=parameters.model_fields_set | {"source"})
+    return ours.model_dump(mode="json", include=ours.model_fields_set | {"source"}, exclude_none=True) | own
+
+
+def _like(default: Any, name: str, value: Any) -> Any:
+    """A notebook's own parameter, read as the kind of value that its default is."""
+    if not isinstance(value, str) or isinstance(default, str):
+        return value
+    kinds = {bool: bool, int: int | float, float: float, list: Names, tuple: Names, dict: Renames}
+    try:
+        adapter: TypeAdapter[Any] = TypeAdapter(kinds.get(type(default), Annotated[int | float | bool | str, _IN_TURN]))
+        return adapter.dump_python(adapter.validate_python(value), mode="json")
+    except ValidationError:
+        raise ParameterError(f"Parameter {name} cannot be {value!r}: its notebook has {name} = {default!r}.") from None
+
+
+def plan(sections: list[Section], given: Mapping[str, Any]) -> dict[str, Job]:
+    """A job for each section. A value edited in a `parameters` cell stands, unless the command sets it too."""
     inputs: dict[str, str] = {}
     jobs = {}
     for section in sections:
-        passed = {name: given[name] for name, value in section.declared.items() if given.get(name, value) != value}
+        defaults = Parameters().model_dump(include=set(RUN_WIDE)) | section.declared
+        passed = {name: value for name, value in given.items() if name in defaults and value != defaults[name]}
         try:
-            seen = Parameters.parse(section.declared | passed)
+            seen = Parameters.among(section.declared | passed)
         except ParameterError as error:
             raise ParameterError(f"In {section.name}: {error}") from None
         reads = seen.model_dump_json(include={*READING, "benchmarks"})

@@ -7,12 +7,12 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import nbformat
 import yaml
 
 from stylevote.build import links
+from stylevote.build.contents import cut_down
 from stylevote.build.manuscript import files_in
 from stylevote.build.page import PageWriter, without_folders
 from stylevote.errors import StylevoteError
@@ -28,7 +28,7 @@ def render(sources: Path, executed: dict[str, Path], out: Path) -> None:
     """
     notebooks = {f"notebooks/{name}": without_folders(nbformat.read(path, 4)) for name, path in executed.items()}
     manual = {path.with_suffix("").as_posix() for path in files_in(sources, "book") if path.suffix == ".md"}
-    toc, absent = _contents(sources / "_toc.yml", notebooks.keys() | manual)
+    toc, absent = cut_down(sources, notebooks.keys() | manual)
     with tempfile.TemporaryDirectory() as scratch:
         stage = Path(scratch).resolve()
         for folder in ("notebooks", *_EXPORTS):
@@ -51,21 +51,6 @@ def render(sources: Path, executed: dict[str, Path], out: Path) -> None:
             shutil.copytree(stage / folder, site / folder)
         for made in (site, *(stage / folder for folder in _EXPORTS)):
             shutil.copytree(made, out / made.name, dirs_exist_ok=True)
-
-
-def _contents(file: Path, present: set[str]) -> tuple[dict[str, Any], set[str]]:
-    """The table of contents cut down to the pages that are present, and the pages that it lost."""
-    try:
-        toc = yaml.safe_load(file.read_bytes())
-        listed = [toc["root"], *(chapter["file"] for part in toc["parts"] for chapter in part["chapters"])]
-    except (yaml.YAMLError, KeyError, TypeError) as error:
-        cause = " ".join(str(error).split())
-        raise StylevoteError(f"{file} needs a root, and parts whose chapters each name a file: {cause}") from None
-    toc["root"] = next(page for page in listed if page in present)
-    for part in toc["parts"]:
-        part["chapters"] = [chapter for chapter in part["chapters"] if chapter["file"] in present - {toc["root"]}]
-    toc["parts"] = [part for part in toc["parts"] if part["chapters"]]
-    return toc, set(listed) - present
 
 
 def _run_jupyter_book(stage: Path) -> Path:

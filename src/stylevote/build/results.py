@@ -1,42 +1,48 @@
-"""Gathering what the pages report into one table."""
+"""Gathering what the pages recorded."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-import pandas as pd
 from nbformat import NotebookNode
 
+from stylevote.build.plan import Job
+from stylevote.build.sections import SCORECARD, is_scored
 from stylevote.errors import StylevoteError
-from stylevote.notebook import RESULT_COLUMNS, RESULTS_MIME
+from stylevote.report.results import RESULT_COLUMNS, RESULTS_MIME, Row
+
+HANDED_OVER = "STYLEVOTE_RECORDED"  # the variable that tells the scorecard where `hand_over` was written
+_FRONT_PAGE = "00_overview"
 
 
-def gather(pages: Mapping[str, NotebookNode]) -> pd.DataFrame:
-    """A row for each id. A page may quote a value without its interval, but two pages may not contradict each other."""
-    merged: dict[str, dict[str, Any]] = {}
-    first_page: dict[str, str] = {}
+def gather(pages: Mapping[str, NotebookNode]) -> list[Row]:
+    """A row for each id. Two pages may not contradict each other, but the front page gives way to any other."""
+    rows: dict[str, Row] = {}
+    homes: dict[str, str] = {}
     for page, notebook in pages.items():
         outputs = (output for cell in notebook.cells for output in cell.get("outputs", ()))
         bundles = (output.data[RESULTS_MIME] for output in outputs if RESULTS_MIME in output.get("data", ()))
         for row in (row for bundle in bundles for row in bundle["rows"]):
-            known = merged.setdefault(row["id"], dict(row))
-            first = first_page.setdefault(row["id"], page)
-            for column in RESULT_COLUMNS:
-                old, new = known.get(column), row.get(column)
-                if column in ("low", "high") and None in (old, new):
-                    known[column] = new if old is None else old
-                elif not _agree(old, new):
-                    raise StylevoteError(f"{first} and {page} disagree on {row['id']}: its {column} is {old} or {new}.")
-    rows = [[_number(row.get(column)) for column in RESULT_COLUMNS] for row in merged.values()]
-    return pd.DataFrame(rows, columns=RESULT_COLUMNS, dtype=object)
+            name = row["id"]
+            if homes.get(name, page) not in (page, _FRONT_PAGE) and not _agree(rows[name], row):
+                raise StylevoteError(f"{homes[name]} and {page} disagree on {name}. Record one of them under a new id.")
+            rows[name], homes[name] = dict(row), page
+    return list(rows.values())
 
 
-def _agree(old: Any, new: Any) -> bool:
-    if isinstance(old, int | float) and isinstance(new, int | float):
-        return math.isclose(old, new, rel_tol=1e-9, abs_tol=1e-12)
-    return old == new
+def hand_over(pages: Mapping[str, NotebookNode], jobs: Iterable[Job]) -> dict[str, Any]:
+    """For the scorecard: the results of the paper's sections, the parameters set for them, and each page's time."""
+    timed = sorted(pages.keys() - {SCORECARD})
+    return {
+        "results": gather({name: pages[name] for name in timed if is_scored(name)}),
+        "asked": {name: value for job in jobs if is_scored(job.section.name) for name, value in job.passed.items()},
+        "seconds": {name: round(pages[name].metadata.papermill.duration, 1) for name in timed},
+    }
 
 
-def _number(value: Any) -> Any:
-    """JSON carries an infinite end as text."""
-    return float(value) if value in ("inf", "-inf") else value
+def _agree(old: Row, new: Row) -> bool:
+    def close(one: Any, other: Any) -> bool:
+        numbers = isinstance(one, int | float) and isinstance(other, int | float)
+        return math.isclose(one, other, rel_tol=1e-9, abs_tol=1e-12) if numbers else one == other
+
+    return all(close(old.get(column), new.get(column)) for column in RESULT_COLUMNS)

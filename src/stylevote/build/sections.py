@@ -1,6 +1,5 @@
 """The notebooks of the book: reading each pair, and choosing among them."""
 
-import ast
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,9 +8,12 @@ from typing import Any
 import jupytext
 from nbformat import NotebookNode
 
+from stylevote.build.contents import listed_pages
 from stylevote.console import say
 from stylevote.errors import InputError, ParameterError
-from stylevote.parameters import Parameters
+from stylevote.parameter_cell import assigned_values
+
+SCORECARD = "11_scorecard"  # it reads what the sections before it recorded
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,13 @@ def content(notebook: NotebookNode) -> list[tuple[str, str, dict[str, Any]]]:
 
 
 def read_sections(manuscript: Path) -> list[Section]:
-    files = [file for suffix in ("py", "ipynb") for file in manuscript.glob(f"notebooks/[0-9][0-9]_*.{suffix}")]
+    """The notebooks that `_toc.yml` lists. One that is numbered like a section must be there."""
+    listed = listed_pages(manuscript)
+    files = [file for suffix in ("py", "ipynb") for file in sorted(manuscript.glob(f"notebooks/*.{suffix}"))]
+    for file in files:
+        if file.match("[0-9][0-9]_*") and f"notebooks/{file.stem}" not in listed:
+            raise InputError(f"{file.name} is not in _toc.yml. Add `- file: notebooks/{file.stem}` to a part there.")
+    files = [file for file in files if f"notebooks/{file.stem}" in listed]
     names = sorted({file.stem for file in files})
     if not names:
         raise InputError(f"There is no notebook in {manuscript / 'notebooks'}.")
@@ -52,27 +60,29 @@ def _read_pair(halves: list[Path]) -> Section:
 
 def _declared(notebook: NotebookNode) -> dict[str, Any]:
     cells = [cell.source for cell in notebook.cells if "parameters" in cell.metadata.get("tags", ())]
-    declared = {}
-    for statement in ast.parse("\n".join(cells)).body:
-        match statement:
-            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
-                try:
-                    declared[name] = ast.literal_eval(value)
-                except ValueError:
-                    raise ValueError(f"its parameter {name} must be a plain value, not an expression.") from None
-    return {name: value for name, value in declared.items() if name in Parameters.model_fields}
+    declared = assigned_values("\n".join(cells))
+    if computed := [name for name, value in declared.items() if value is ...]:
+        raise ValueError(f"its parameter {computed[0]} must be a plain value, not an expression.")
+    return declared
 
 
 def choose(sections: list[Section], wanted: Sequence[str]) -> list[Section]:
-    """The sections that `wanted` names, or all of them."""
+    """The sections that `wanted` names, or all of them. The scorecard brings those that it reads."""
     names = {_full_name([section.name for section in sections], typed) for typed in wanted}
+    if SCORECARD in names:
+        names |= {section.name for section in sections if is_scored(section.name)}
     return [section for section in sections if section.name in names or not names]
+
+
+def is_scored(name: str) -> bool:
+    """Whether this is a section of the paper that reports figures."""
+    return "02" <= name < SCORECARD
 
 
 def _full_name(names: list[str], typed: str) -> str:
     part = Path(typed).name.lower().removesuffix(".py").removesuffix(".ipynb").replace("-", "_").replace(" ", "_")
     if part.isdecimal():
-        matches = [name for name in names if int(name[:2]) == int(part)]
+        matches = [name for name in names if name.startswith(f"{int(part):02}_")]
     else:
         exact = [name for name in names if part in (name.lower(), name[3:].lower())]
         matches = exact or [name for name in names if part in name.lower()]

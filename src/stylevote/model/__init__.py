@@ -1,6 +1,8 @@
-"""The Bradley-Terry model with style terms: one solver behind every analysis."""
+"""The Bradley-Terry model with style terms: one solver behind every page and command."""
 
-from stylevote.model.fitting import Fit, fit, fit_sample
-from stylevote.model.specification import RULES, Specification
+from stylevote.model.cases import Cases, each, fit_within
+from stylevote.model.comparison import added_terms, compare
+from stylevote.model.fit_result import Fit
+from stylevote.model.fitting import fit
 
-__all__ = ["RULES", "Fit", "Specification", "fit", "fit_sample"]
+__all__ = ["Cases", "Fit", "added_terms", "compare", "each", "fit", "fit_within"]

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stylevote.model.fitting import Fit
-from stylevote.model.sandwich import MIN_GROUPS, effective_groups
+from stylevote.model.defaults import check_cluster
+from stylevote.model.sandwich import MIN_GROUPS, Sandwich, effective_groups
+from stylevote.model.solution import Solution
 
 _MIN_EFFECTIVE = 10  # below it, a few large groups fit their own residuals away, and clustered errors collapse
 _CANDIDATES = {"voter": "voters", "prompt_id": "prompts"}
@@ -27,12 +28,13 @@ class Clusters:
         return _unit(self.column)
 
 
-def choose_clusters(fit: Fit, override: str | None = None) -> Clusters:
+def choose_clusters(fit: Solution, override: str | None = None) -> Clusters:
     """Of voters and prompts, where they repeat and are many enough, the one that gives the wider errors.
 
     `override` names a column instead, or is "none".
     """
     sample = fit.sample
+    check_cluster(override, sample.table)
     named = [] if override in (None, "none") else [str(override)]
     sizes = {name: np.bincount(sample.groups(name)) for name in (*_CANDIDATES, *named) if name in sample.table}
     worth = {name: float(effective_groups(found)) for name, found in sizes.items() if len(found) < len(sample)}
@@ -44,5 +46,5 @@ def choose_clusters(fit: Fit, override: str | None = None) -> Clusters:
     if override is None and fit.specification.rules.finds_clusters:
         named = [name for name in worth if _unit(name) not in too_few]
         if len(named) > 1:
-            named.sort(key=lambda name: -np.log(np.maximum(fit.sandwich(name).covariance.diagonal(), 1e-300)).mean())
+            named.sort(key=lambda name: -np.log(np.maximum(Sandwich(fit, name).covariance.diagonal(), 1e-300)).mean())
     return Clusters(named[0], len(sizes[named[0]]), too_few) if named else Clusters(None, len(sample), too_few)

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from stylevote.features import FORMATTING
+from stylevote.model.quantiles import quantile
 
 Contrast = Literal["difference", "per_turn", "relative", "log", "density", "tanh"]
 
@@ -56,18 +57,11 @@ class Scale:
 
 
 def find_caps(values: np.ndarray, *, cap: bool, centre: bool) -> tuple[float, float]:
-    """The 1st and 99th percentiles or, with the sides alike, the 98th of the sizes that are not zero."""
+    """The 1st and 99th percentiles or, without centring, ± the 98th of the absolute values that are not zero."""
     if not cap or not values.any():
         return -np.inf, np.inf
     ordered = np.sort(values if centre else np.abs(values))
     if centre:
-        return _quantile(ordered, 0.01), _quantile(ordered, 0.99)
-    limit = _quantile(ordered[np.searchsorted(ordered, 0, side="right") :], 0.98)
+        return quantile(ordered, 0.01), quantile(ordered, 0.99)
+    limit = quantile(ordered[np.searchsorted(ordered, 0, side="right") :], 0.98)
     return -limit, limit
-
-
-def _quantile(ordered: np.ndarray, share: float) -> float:
-    """Linear interpolation. One vectorised sort is several times quicker than the partitions of `np.quantile`."""
-    below, fraction = divmod(share * (len(ordered) - 1), 1)
-    low, high = ordered[int(below)], ordered[int(below) + (fraction > 0)]
-    return float(low + fraction * (high - low))

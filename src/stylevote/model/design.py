@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from stylevote.cache import array_digest
 from stylevote.model.graph import pair_sums
 
 _ROWS_IN_CACHE = 4096
@@ -27,6 +28,11 @@ class Design:
     @property
     def size(self) -> int:
         return self.n_models + self.terms.shape[1]
+
+    @cached_property
+    def digest(self) -> str:
+        """A key for the cache. Whatever choice shapes a model shapes its design, so the key can leave none out."""
+        return f"{self.n_models}-{array_digest(self.a, self.b, self.terms, self.score)}"
 
     def take(self, rows: np.ndarray) -> "Design":
         return Design(self.a[rows], self.b[rows], self.n_models, self.terms[rows], self.score[rows])

@@ -1,170 +1,106 @@
-"""Fitting the model, and the result of a fit."""
+"""`fit`: from a battle table and a few choices to a fitted model."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from stylevote.errors import ParameterError
-from stylevote.features import Method
-from stylevote.model import newton, scale
-from stylevote.model.contrasts import contrast
-from stylevote.model.design import Design, anchor
+from stylevote.features import Features, Method, feature_names
+from stylevote.model import contrasts
+from stylevote.model.contrasts import Contrast, Scale
+from stylevote.model.defaults import Defaults
+from stylevote.model.fit_result import Fit
 from stylevote.model.sample import Sample
-from stylevote.model.specification import RULES, Specification
-from stylevote.model.terms import DETERMINED, SEPARATES, Terms, build_terms, design_of
-from stylevote.model.threads import one_blas_thread
-
-if TYPE_CHECKING:
-    from stylevote.model.draws import Draws
-    from stylevote.model.sandwich import Sandwich
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """P(A wins) = σ(β_A − β_B + γ·z), at its maximum likelihood."""
-
-    specification: Specification
-    sample: Sample
-    terms: Terms = field(repr=False)
-    design: Design = field(repr=False)
-    parameters: np.ndarray = field(repr=False)  # β with mean zero, then γ
-
-    @cached_property
-    def ratings(self) -> pd.Series:
-        strengths = self.parameters[: self.design.n_models]
-        if self.specification.pooled:
-            return pd.Series(name="rating", dtype=float)
-        return pd.Series(scale.rating(strengths), self.sample.models, name="rating")
-
-    @cached_property
-    def coefficients(self) -> pd.Series:
-        """γ: the change in log-odds for one standard deviation of each contrast."""
-        names = pd.Index(self.terms.names, name="feature", dtype="str")
-        return pd.Series(self.parameters[self.design.n_models :], names, name="coefficient")
-
-    @property
-    def ranks(self) -> pd.Series:
-        return scale.ranks(self.ratings)
-
-    @property
-    def odds(self) -> pd.Series:
-        """The change in the odds of winning, in percent, for one standard deviation."""
-        return scale.odds_change(self.coefficients).rename("odds_pct")
-
-    @property
-    def battles_per_parameter(self) -> float:
-        return len(self.design) / max(self.design.size - 1, 1)
-
-    @property
-    def left_out(self) -> dict[str, str]:
-        """Each feature that has no estimate, and why."""
-        return self.terms.left_out
-
-    @property
-    def set_aside(self) -> dict[str, str]:
-        """Each model that has no rating, and why."""
-        return self.sample.set_aside
-
-    @cached_property
-    def log_odds(self) -> np.ndarray:
-        return self.design.log_odds(self.parameters)
-
-    @cached_property
-    def chances(self) -> np.ndarray:
-        return expit(self.log_odds)
-
-    @property
-    def log_likelihood(self) -> float:
-        return newton.log_likelihood(self.log_odds, self.sample.score)
-
-    @property
-    def accuracy(self) -> float:
-        """The share of decisive battles on the right side of one half."""
-        decisive = self.sample.score != 0.5
-        return (
-            float(np.mean((self.log_odds > 0)[decisive] == self.sample.score[decisive])) if decisive.any() else np.nan
-        )
-
-    @cached_property
-    def hessian(self) -> np.ndarray:
-        return self.design.gram(self.chances * (1 - self.chances))
-
-    @cached_property
-    def inverse_hessian(self) -> np.ndarray:
-        """The covariance of the parameters if the model is right and battles are independent."""
-        n_models = self.design.n_models
-        inverse = np.linalg.inv(anchor(self.hessian.copy(), n_models))
-        inverse[:n_models] -= inverse[:n_models].mean(axis=0)
-        return inverse
-
-    def predict(self, battles: Sample) -> np.ndarray:
-        """A's chance in other battles, with this additive fit's caps and scales. NaN where a model has no rating."""
-        strengths = (self.ratings.reindex(battles.models).to_numpy() - 1000) / scale.POINTS_PER_LOG_ODDS
-        log_odds = strengths[battles.a] - strengths[battles.b]
-        for feature, coefficient in self.coefficients.items():
-            contrasts = contrast(self.specification.contrast, feature, battles.numbers)
-            log_odds += coefficient * self.terms.scales[feature].apply(contrasts)
-        return expit(log_odds)
-
-    def bootstrap(self, resamples: int = 1000, seed: int = 0, by: str | None = None) -> "Draws":
-        """Refit on resamples of the battles, or of the whole groups of the column `by`."""
-        from stylevote.model.bootstrap import bootstrap
-
-        return bootstrap(self, resamples, seed, by)
-
-    def sandwich(self, by: str | None = None) -> "Sandwich":
-        """Robust standard errors and intervals: plain, or clustered on the column `by`."""
-        from stylevote.model.sandwich import Sandwich
-
-        return Sandwich(self, by)
+from stylevote.model.specification import RULES, FitRules, Product, Specification
 
 
 def fit(
     battles: pd.DataFrame,
-    features: Sequence[str] = (),
+    features: Features = (),
     method: Method | None = None,
     cap: bool = True,
     *,
+    contrast: Contrast = "difference",
+    slopes_by: str | Sequence[str] | None = None,
+    products: bool | Product = False,
+    models: bool = True,
+    ties: bool | None = None,
     min_battles: int | None = None,
+    scale: Fit | pd.DataFrame | None = None,
+    rules: Mapping[str, Any] | None = None,
 ) -> Fit:
-    """Fit ratings, and a coefficient for each feature, to a battle table.
+    """Fit P(A wins) = σ(β_A − β_B + γ·z) by maximum likelihood: a strength β for each model, and a γ for each feature.
 
-    `method` defaults to the table's own, and `min_battles` to the method's.
+    battles: a table from `load`, or some of its rows.
+    features: names with an `_a` and a `_b` column, as a list or as "bold,length". With none, the ratings are raw.
+    method: "paper" or "corrected". By default, the table's own.
+    cap: clip the most extreme 2% of each contrast.
+    contrast: how two answers' values a and b make z, before scaling. "difference" is a − b, "relative" is
+        (a − b) / (a + b), "log" is ln(1 + a) − ln(1 + b), and "per_turn" divides a difference in a count by `turns`.
+    slopes_by: a column, or several. Each of its groups gets its own γ, as a difference from a reference group: False,
+        the first of some ordered categories, or else the commonest.
+    products: add a term for each pair of features. True takes the method's kind, "of_contrasts" is z₁ · z₂, and
+        "within_answers" is the contrast of each answer's own product.
+    models: False leaves out the strengths.
+    ties: True counts a tie as half a win for each side, and False drops it. By default, as the method does.
+    min_battles: set aside models with fewer. By default, as the method does.
+    scale: standardise as this other fit did, or by these other battles, so that the estimates share a unit.
+    rules: changes to any other rule of the method, by its name in `FitRules`.
     """
-    method = method or battles.attrs.get("method", "corrected")
-    if method not in RULES:
-        raise ParameterError(f"Unknown method {method!r}: choose 'paper' or 'corrected'.")
-    spec = Specification(RULES[method], (features,) if isinstance(features, str) else tuple(features), cap)
-    if min_battles is not None:
-        spec = spec.with_rules(min_battles=min_battles)
-    return fit_sample(Sample.of(battles).select(spec.features, spec.rules), spec)
-
-
-@one_blas_thread()
-def fit_sample(sample: Sample, spec: Specification) -> Fit:
-    """Fit a specification to a sample that the sample rule has already selected."""
-    terms = build_terms(sample, spec)
-    design = design_of(sample, terms.values, spec)
-    rows, weights = (design, np.ones(len(design))) if terms.names or spec.pooled else _by_pair(sample)
-    found = newton.maximise(rows, weights, np.zeros(design.size))
-    failed = {
-        name: DETERMINED if np.isnan(value) else SEPARATES
-        for name, value in zip(terms.names, found[design.n_models :], strict=True)
-        if not np.isfinite(value)
+    defaults = Defaults.of(battles).but(method=method, ties=ties, min_battles=min_battles)
+    _check_choice("method", defaults.method, tuple(RULES))
+    _check_choice("contrast", contrast, get_args(Contrast))
+    _check_choice("products", products, (False, True, *get_args(Product)))
+    _check_choice("ties", ties, (None, False, True))
+    _check_choice("cap", cap, (False, True))
+    _check_choice("models", models, (False, True))
+    # The minimum applies in one pass, so a fit's own battles must not face it again.
+    minimum = 0 if min_battles is None and defaults.selected == len(battles) else defaults.min_battles
+    changes = {
+        "ties": defaults.ties,
+        "min_battles": minimum,
+        "product": products if isinstance(products, str) else None,
     }
-    if failed:
-        terms = terms.without(failed)
-        design = design_of(sample, terms.values, spec)
-    return Fit(spec, sample, terms, design, found[np.isfinite(found)])
+    spec = Specification(
+        _rules(defaults.method, changes | dict(rules or {})),
+        feature_names(features, battles.columns),
+        bool(cap),
+        contrast,
+        (slopes_by,) if isinstance(slopes_by, str) else tuple(slopes_by or ()),
+        bool(products),
+        bool(models),
+    )
+    if scale is not None:
+        spec = replace(spec, scales=scale.terms.scales if isinstance(scale, Fit) else _scales_of(scale, spec))
+    # A copy that shares its memory: later edits to the user's table cannot reach the fit.
+    sample = Sample.of(battles.copy(deep=False))
+    for column in (*spec.slopes_by, *["turns"] * (contrast == "per_turn")):
+        sample = sample.with_values_of(column)
+    if contrast == "per_turn":
+        sample = sample.keep(sample.numbers("turns") > 0, "no turn")
+    return Fit.solve(sample.select(spec.features, spec.rules), spec, defaults=defaults)
 
 
-def _by_pair(sample: Sample) -> tuple[Design, np.ndarray]:
-    """With no terms, one weighted row says all that the battles of a pair can."""
-    a, b = np.nonzero(sample.pair_battles)
-    battles = sample.pair_battles[a, b].astype(float)
-    return Design(a, b, len(sample.models), np.empty((len(a), 0)), sample.pair_wins[a, b] / battles), battles
+def _check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
+    if not (value is None or np.isscalar(value)) or value not in choices:
+        raise ParameterError(f"Unknown {name} {value!r}: choose {' or '.join(map(repr, choices))}.")
+
+
+def _rules(method: Method, changes: Mapping[str, Any]) -> FitRules:
+    for name in changes:
+        _check_choice("rule", name, tuple(vars(RULES[method])))
+    return replace(RULES[method], **{name: value for name, value in changes.items() if value is not None})
+
+
+def _scales_of(battles: pd.DataFrame, spec: Specification) -> dict[str, Scale]:
+    """The unit of each feature over these battles, before any model is set aside."""
+    whole, scales = Sample.of(battles).complete(spec.features, spec.rules), {}
+    for name in spec.features:
+        values = contrasts.contrast(spec.contrast, name, whole.numbers)
+        found = Scale.learn(values, cap=spec.cap, centre=spec.rules.centre)
+        # The authors share the unit, but cap within each stratum.
+        scales[name] = found if spec.rules.strata_share_scale else replace(found, caps=None)
+    return scales

@@ -11,11 +11,12 @@ from scipy.sparse import csr_array
 from stylevote.errors import InputError, NotEstimable
 from stylevote.features import paired_features
 from stylevote.model import graph
-from stylevote.model.specification import Rules
+from stylevote.model.specification import FitRules
 
-_SCORES = {"model_a": 1.0, "model_b": 0.0, "tie": 0.5}
+SCORES = {"model_a": 1.0, "model_b": 0.0, "tie": 0.5}
 _NAMES_SHOWN = 6
 
+TIE, AGAINST_ITSELF = "tie", "a model against itself"
 RARE_MODEL = "a model with too few battles"
 UNRATED_MODEL = "a model with no finite rating"
 
@@ -44,14 +45,14 @@ class Sample:
         if absent := [name for name in ("model_a", "model_b", "winner") if name not in table]:
             raise InputError(f"The battles have no column {absent[0]!r}. Read them with stylevote.load first.")
         (a, left), (b, right), (won, labels) = (pd.factorize(table[name]) for name in ("model_a", "model_b", "winner"))
-        if unknown := [label for label in labels if label not in _SCORES]:
+        if unknown := [label for label in labels if label not in SCORES]:
             raise InputError(f"Unknown winner {unknown[0]!r}. Read the votes with stylevote.load first.")
         if min(codes.min(initial=0) for codes in (a, b, won)) < 0:
             raise InputError("A model or a winner is blank. Read the votes with stylevote.load first.")
         models = pd.Index(sorted({*left, *right}), name="model")
-        score = np.array([_SCORES[label] for label in labels]).take(won)
+        score = np.array([SCORES[label] for label in labels]).take(won)
         a, b = models.get_indexer(left).take(a), models.get_indexer(right).take(b)
-        return cls(table, np.arange(len(table)), a, b, score, models).keep(a != b, "a model against itself")
+        return cls(table, np.arange(len(table)), a, b, score, models).keep(a != b, AGAINST_ITSELF)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -63,6 +64,16 @@ class Sample:
 
     def numbers(self, name: str) -> np.ndarray:
         return self._own(_floats(self.table[name]))
+
+    def with_values_of(self, name: str) -> "Sample":
+        """The battles that have a value in this column."""
+        return self.keep(self.column(name).notna().to_numpy(), missing(name))
+
+    @property
+    def share(self) -> float:
+        """The part that these battles are of all those that count as votes under their rules."""
+        lost = sum(count for reason, count in self.dropped.items() if reason not in (TIE, AGAINST_ITSELF))
+        return len(self) / (len(self) + lost)
 
     def known(self, feature: str) -> np.ndarray:
         """Whether each battle has the feature on both sides."""
@@ -108,9 +119,9 @@ class Sample:
     def decisive(self) -> "Sample":
         return self.keep(self.score != 0.5)
 
-    def complete(self, features: Sequence[str], rules: Rules) -> "Sample":
+    def complete(self, features: Sequence[str], rules: FitRules) -> "Sample":
         """The battles that count under the rules and have every feature on both sides."""
-        sample = self if rules.ties else self.keep(self.score != 0.5, "tie")
+        sample = self if rules.ties else self.keep(self.score != 0.5, TIE)
         kept, dropped = np.ones(len(sample), bool), dict(sample.dropped)
         for feature in features:
             if feature not in paired_features(self.table.columns):
@@ -123,7 +134,7 @@ class Sample:
             kept &= known
         return replace(sample.keep(kept), dropped=dropped) if not kept.all() else sample
 
-    def select(self, features: Sequence[str], rules: Rules) -> "Sample":
+    def select(self, features: Sequence[str], rules: FitRules) -> "Sample":
         """Apply the whole sample rule, once."""
         sample = self.complete(features, rules)
         if not len(sample):

@@ -1,17 +1,19 @@
 """Robust covariance, H⁻¹ (Σ s sᵀ) H⁻¹, and the intervals, tests and rank sets that rest on it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
-from scipy.special import chdtrc, fdtrc, ndtr, stdtrit
+from scipy.special import chdtrc, fdtrc, ndtr, stdtr, stdtrit
 
 from stylevote.errors import NotEstimable
-from stylevote.model.fitting import Fit
 from stylevote.model.sample import Sample
 from stylevote.model.scale import POINTS_PER_LOG_ODDS
+from stylevote.model.solution import Solution
 from stylevote.model.specification import PROVISIONAL_BELOW
 from stylevote.model.threads import one_blas_thread
 
@@ -23,10 +25,6 @@ _MAX_T_DRAWS = 4000
 def effective_groups(sizes: np.ndarray) -> np.ndarray:
     """Kish's count: how many groups of one size these are worth. For a matrix, a count for each column."""
     return sizes.sum(axis=0) ** 2 / np.maximum((sizes * sizes).sum(axis=0), 1)
-
-
-def excludes_zero(intervals: pd.DataFrame) -> pd.Series:
-    return (intervals["low"] > 0) | (intervals["high"] < 0)
 
 
 def resampling_units(sample: Sample, by: str | None) -> np.ndarray:
@@ -41,9 +39,9 @@ def resampling_units(sample: Sample, by: str | None) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Sandwich:
-    """Scores are summed within each group of `by`. With groups worth G, errors carry G / (G − 1) and t."""
+    """Scores are summed within each group of `by`. With G effective groups, variances grow by G / (G − 1)."""
 
-    fit: Fit
+    fit: Solution
     by: str | None = None
 
     @cached_property
@@ -56,7 +54,7 @@ class Sandwich:
 
     @cached_property
     def groups_by_model(self) -> pd.Series:
-        """How many equal groups each model's battles are worth."""
+        """The effective number of groups behind each model's battles."""
         design = self.fit.design
         sizes = csr_array((np.ones(2 * len(design)), (np.tile(self._units, 2), np.r_[design.a, design.b])))
         return pd.Series(effective_groups(sizes), self.fit.ratings.index)
@@ -76,10 +74,10 @@ class Sandwich:
         """Each γ, its standard error and its 95% interval."""
         return self._intervals(self.fit.coefficients, self.covariance.diagonal()[self.fit.design.n_models :])
 
-    def combination(self, terms: list[str]) -> pd.Series:
-        """The sum of some coefficients, its standard error and its 95% interval."""
-        total = pd.Series([self.fit.coefficients[terms].sum()])
-        return self._intervals(total, np.array([self._block(terms).sum()])).iloc[0]
+    def sums(self, sums: Mapping[Any, list[str]]) -> pd.DataFrame:
+        """For each list of terms, the sum of their γ with its standard error, its 95% interval and its p-value."""
+        values = pd.Series({row: self.fit.coefficients[terms].sum() for row, terms in sums.items()}, dtype=float)
+        return self._with_p(self._intervals(values, np.array([self._block(terms).sum() for terms in sums.values()])))
 
     def wald(self, terms: list[str]) -> tuple[float, float]:
         """The statistic and p-value for these coefficients all being zero."""
@@ -90,18 +88,18 @@ class Sandwich:
         spare = self._degrees - count + 1  # Hotelling's allowance for a covariance taken from few groups
         return statistic, float(fdtrc(count, spare, statistic * spare / (count * self._degrees))) if spare > 0 else 1.0
 
-    def moves_from(self, raw: Fit) -> pd.DataFrame:
+    def moves_from(self, raw: Solution) -> pd.DataFrame:
         """Each rating minus its value in another fit of the same battles, with a paired interval."""
         n_models = self.fit.design.n_models
         own, other, shared = (
             covariance.diagonal()[:n_models]
             for covariance in (self.covariance, Sandwich(raw, self.by).covariance, self._covariance_with(raw))
         )
-        # A move is about the mean of a model's style, which a few answers pin down no better than any few would.
+        # A move follows a model's mean style. With n battles that mean has variance σ²/n, so use that as a floor.
         style = np.var(self.fit.design.terms @ self.fit.coefficients.to_numpy())
         floor = self._has_few_battles * style / self.fit.sample.battles.to_numpy()
         variances = np.maximum(own + other - 2 * shared, floor)
-        return self._intervals(self.fit.ratings - raw.ratings, variances * POINTS_PER_LOG_ODDS**2)
+        return self._with_p(self._intervals(self.fit.ratings - raw.ratings, variances * POINTS_PER_LOG_ODDS**2))
 
     def rank_sets(self, seed: int = 0) -> pd.DataFrame:
         """The best and worst rank of each model, which hold for all models at once with 95% confidence.
@@ -146,8 +144,12 @@ class Sandwich:
         margin = stdtrit(self._degrees, 0.975) * errors
         return pd.DataFrame({"value": values, "error": errors, "low": values - margin, "high": values + margin})
 
+    def _with_p(self, intervals: pd.DataFrame) -> pd.DataFrame:
+        t = (intervals["value"] / intervals["error"]).abs().fillna(0)
+        return intervals.assign(p=2 * stdtr(self._degrees, -t))
+
     @one_blas_thread()
-    def _covariance_with(self, other: Fit) -> np.ndarray:
+    def _covariance_with(self, other: Solution) -> np.ndarray:
         """The covariance of this fit's parameters with those of another fit of the same battles."""
         if self.by is None and other is self.fit:
             meat = other.design.gram((other.sample.score - other.chances) ** 2)
@@ -157,7 +159,7 @@ class Sandwich:
             meat = np.block([top, [terms.T @ other_models, terms.T @ other_terms]]) * (1 + 1 / self._degrees)
         return self.fit.inverse_hessian @ meat @ other.inverse_hessian.T
 
-    def _scores(self, fit: Fit) -> tuple[csr_array, np.ndarray]:
+    def _scores(self, fit: Solution) -> tuple[csr_array, np.ndarray]:
         """Each unit's gradient: the sparse part of the models, and the dense part of the terms."""
         battles = len(fit.design)
         residuals = csr_array((fit.sample.score - fit.chances, self._units, np.arange(battles + 1))).T

@@ -1,6 +1,5 @@
 """The style terms of a fit: built from a specification, then screened for those that have no estimate."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from stylevote.errors import NotEstimable, ParameterError
 from stylevote.model.contrasts import Scale, contrast, find_caps
 from stylevote.model.design import Design
 from stylevote.model.newton import determined
@@ -17,10 +17,11 @@ from stylevote.model.specification import Specification
 NEVER_VARIES = "it never varies"
 SEPARATES = "the votes are perfectly separated by it"
 DETERMINED = "the models and the features before it determine it"
+_MAX_GROUPS = 200  # each adds a column for every feature
 
 
-def slope_name(feature: str, column: str, level: object = True) -> str:
-    return f"{feature}:{column}={level}"
+def slope_name(feature: str, column: str, group: object) -> str:
+    return f"{feature}:{column}={group}"
 
 
 def product_name(first: str, second: str) -> str:
@@ -41,7 +42,7 @@ class Terms:
         return Terms(names, values, self.signs[kept], self.scales, self.left_out | reasons)
 
 
-def leanings(signs: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def pulls_on_coefficient(signs: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The battles that pull a coefficient up, and those that pull it down. A tie does both."""
     more, less, won, lost = signs > 0, signs < 0, score > 0, score < 1
     return (more & won) | (less & lost), (more & lost) | (less & won)
@@ -68,7 +69,7 @@ def build_terms(sample: Sample, spec: Specification) -> Terms:
     prompts = sample.groups("prompt_id") if has_prompts else None
 
     def add(name: str, column: _Column) -> None:
-        if reason := _unfit(column.part(plain=True), column.part(plain=False), sample.score, prompts, spec):
+        if reason := _why_no_estimate(column.part(plain=True), column.part(plain=False), sample.score, prompts, spec):
             left_out[name] = reason
         else:
             columns[name] = column
@@ -89,9 +90,11 @@ def build_terms(sample: Sample, spec: Specification) -> Terms:
             own_a, own_b = (sample.numbers(f"{first}_{s}") * sample.numbers(f"{second}_{s}") for s in "ab")
             contrasts = values = own_a - own_b
         add(product_name(first, second), _Column(contrasts, standardise(product_name(first, second), values)))
-    for by, level, inside in _levels(sample, spec.slopes_by):
-        for feature, column in features.items():
-            add(slope_name(feature, by, level), column._replace(inside=inside))
+    for by in spec.slopes_by:
+        for group in groups_in(sample, by)[1:]:
+            inside = (sample.column(by) == group).to_numpy(bool)
+            for feature, column in features.items():
+                add(slope_name(feature, by, group), column._replace(inside=inside))
 
     # Capping would hide that one contrast is a multiple of another, so this test takes them as they came.
     redundant = _redundant(design_of(sample, _stack(columns, len(sample), plain=True), spec)) if columns else []
@@ -104,15 +107,15 @@ def build_terms(sample: Sample, spec: Specification) -> Terms:
 
 
 def design_of(sample: Sample, terms: np.ndarray, spec: Specification) -> Design:
-    if not spec.pooled:
+    if spec.models:
         return Design(sample.a, sample.b, len(sample.models), terms, sample.score)
-    if not spec.rules.centre:  # with the sides alike there is no intercept: one model plays itself
+    if not spec.rules.centre:  # no intercept, which would tell the sides apart: one model plays itself
         return Design(np.zeros_like(sample.a), np.zeros_like(sample.b), 1, terms, sample.score)
     # An intercept is the gap between two models called "side A" and "side B".
     return Design(np.zeros_like(sample.a), np.ones_like(sample.b), 2, terms, sample.score)
 
 
-def _unfit(
+def _why_no_estimate(
     contrasts: np.ndarray, values: np.ndarray, score: np.ndarray, prompts: np.ndarray | None, spec: Specification
 ) -> str | None:
     differs = contrasts != 0
@@ -123,20 +126,25 @@ def _unfit(
         return f"it differs in only {count} of the battles, and {spec.rules.min_differing} are needed"
     if prompts is not None and (seen := np.count_nonzero(np.bincount(prompts[differs]))) < spec.rules.min_prompts:
         return f"it differs on only {seen} of the prompts, and {spec.rules.min_prompts} are needed"
-    if not all(battles.any() for battles in leanings(contrasts, score)):
+    if not all(battles.any() for battles in pulls_on_coefficient(contrasts, score)):
         return SEPARATES
     if spec.rules.centre and np.ptp(values) == 0:
         return "it differs so seldom that it never varies once capped"
     return None
 
 
-def _levels(sample: Sample, columns: tuple[str, ...]) -> Iterator[tuple[str, object, np.ndarray]]:
-    """Every level of each column but its reference: `False`, or else the commonest."""
-    for column in columns:
-        values = sample.column(column)
-        levels = [True] if pd.api.types.is_bool_dtype(values) else values.value_counts().index[1:]
-        for level in sorted(levels):
-            yield column, level, (values == level).to_numpy(bool)
+def groups_in(sample: Sample, column: str) -> list[object]:
+    """A column's groups, led by the reference: False, the first of some ordered categories, or else the commonest."""
+    values = sample.column(column)
+    sizes = values.value_counts()
+    groups = list(sizes.index[sizes > 0].sort_values())
+    if len(groups) < 2:
+        raise NotEstimable(f"This needs two groups or more in `{column}`, and every battle is in {groups[0]}.")
+    if len(groups) > _MAX_GROUPS:
+        raise ParameterError(f"`{column}` has {len(groups):,} groups, and slopes_by takes {_MAX_GROUPS} at most.")
+    if pd.api.types.is_bool_dtype(values) or getattr(values.dtype, "ordered", False):
+        return groups
+    return sorted(groups, key=lambda group: group != sizes.index[0])
 
 
 def _stack(columns: dict[str, _Column], battles: int, *, plain: bool) -> np.ndarray:

@@ -6,5 +6,5 @@ A `Text` block and a notebook's Markdown cell are written in Markdown that reads
     a citation       [Bradley and Terry (1952)](../book/references.md#bradley1952), by its key in references.bib
     an equation      $$ p = \sigma(x) \tag{model} $$, in a paragraph of its own, gets a number
     a link to it     equation [(model)](#equation-model)
-    a table, figure  `markup.ref(name)`, which writes [“name”](#exhibit-name)
+    a table, figure  `sv.ref(name)`, which writes [“name”](#exhibit-name)
 """

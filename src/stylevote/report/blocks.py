@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import base64
 import html
-from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from stylevote.report import markup
@@ -14,11 +13,7 @@ if TYPE_CHECKING:
     import matplotlib.figure
     import pandas as pd
 
-    from stylevote.report.cells import Format
-
 BLOCK_MIME = "application/vnd.stylevote.block+json"
-RESULTS_MIME = "application/vnd.stylevote.results+json"
-RESULT_COLUMNS = ("id", "value", "low", "high", "unit")
 SVG_MIME = "image/svg+xml"
 
 Bundle = dict[str, Any]
@@ -53,27 +48,27 @@ class Note:
 class Table:
     """A numbered table. Headers and cells are plain text, the caption is Markdown, and the index is not shown.
 
-    `formats` writes a column's values, except the missing ones. `data` is the frame for the CSV, if it differs.
+    `data` is the frame for the CSV, if it differs. `whose` says whose numbers it holds, if not the run's.
     """
 
     name: str
     frame: pd.DataFrame
     caption: str
-    _: KW_ONLY
-    formats: Mapping[str, Format] = field(default_factory=dict)
     data: pd.DataFrame | None = None
+    whose: str | None = None
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         from stylevote.report.cells import table_html
 
-        table = table_html(self.frame, self.formats)
-        caption = _caption("Table", self.name, self.caption)
+        table = table_html(self.frame)
+        caption = _caption("Table", self.name, self.caption, self.whose)
         return _bundle(
             self.caption,
             f'{caption}<div style="max-height:32em;overflow:auto">{table}</div>',
             kind="table",
             name=self.name,
             caption=self.caption,
+            whose=self.whose,
             html=table,
             csv=markup.csv_text(self.frame if self.data is None else self.data),
         )
@@ -87,14 +82,19 @@ class Figure:
     figure: matplotlib.figure.Figure
     caption: str
     alt: str
+    whose: str | None = None
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
-        from stylevote.report.charts.style import to_svg
+        from stylevote.report.charts.look import to_svg
 
         svg, alt = to_svg(self.figure), markup.one_line(self.alt)
         address = f"data:{SVG_MIME};base64,{base64.b64encode(svg.encode()).decode()}"
-        image = f'<img src="{address}" alt="{html.escape(alt)}">' + _caption("Figure", self.name, self.caption)
-        bundle = _bundle(self.caption, image, kind="figure", name=self.name, caption=self.caption, alt=alt)
+        image = f'<img src="{address}" alt="{html.escape(alt)}">' + _caption(
+            "Figure", self.name, self.caption, self.whose
+        )
+        bundle = _bundle(
+            self.caption, image, kind="figure", name=self.name, caption=self.caption, whose=self.whose, alt=alt
+        )
         return bundle | {SVG_MIME: svg}
 
 
@@ -109,21 +109,20 @@ class Ranking:
     frame: pd.DataFrame
     caption: str
     alt: str
+    whose: str | None = None
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         from stylevote.report.charts import ranking
 
-        bundle = Figure(self.name, ranking.still(self.frame), self.caption, self.alt)._repr_mimebundle_()
+        bundle = Figure(self.name, ranking.still(self.frame), self.caption, self.alt, self.whose)._repr_mimebundle_()
         bundle[BLOCK_MIME]["chart"] = ranking.interactive(self.frame)
         return bundle
 
 
-Block = Text | Note | Table | Figure | Ranking
-
-
-def _bundle(words: str, shown: str, **for_book: str) -> Bundle:
+def _bundle(words: str, shown: str, **for_book: str | None) -> Bundle:
     return {"text/markdown": words, "text/html": shown, BLOCK_MIME: for_book}
 
 
-def _caption(kind: str, name: str, caption: str) -> str:
+def _caption(kind: str, name: str, caption: str, whose: str | None) -> str:
+    caption = markup.credited(caption, whose)
     return f'<p id="{markup.anchor(name)}"><b>{kind} “{name}”.</b> {markup.to_html(caption, inline=True)}</p>'

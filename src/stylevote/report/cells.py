@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from numbers import Real
 from typing import Any
 
@@ -18,15 +18,15 @@ _LEADING_NUMBER = re.compile(r"[<>≤≥≈±×]?\s*([+−-]?(?:\d[\d,]*(?:\.\d+
 _WRAPS_FROM = 30  # characters
 
 
-def table_html(frame: pd.DataFrame, formats: Mapping[str, Format]) -> str:
+def table_html(frame: pd.DataFrame) -> str:
     """The table. A cell of a numeric column has the class `number`, and the value that it sorts by."""
-    columns = [_column(str(name), values, formats.get(str(name))) for name, values in frame.items()]
+    columns = [_column(str(name), values) for name, values in frame.items()]
     head, *body = ("<tr>" + "".join(cells) + "</tr>" for cells in zip(*columns, strict=True))
     return f"<table><thead>{head}</thead><tbody>{''.join(body)}</tbody></table>"
 
 
-def _column(header: str, values: pd.Series, write: Format | None) -> list[str]:
-    write = write or _default_format(values)
+def _column(header: str, values: pd.Series) -> list[str]:
+    write = _default_format(values)
     texts = [MISSING if absent else write(value) for value, absent in zip(values, values.isna(), strict=True)]
     keys = [_sort_key(value, text) for value, text in zip(values, texts, strict=True)]
     filled = [key for key, text in zip(keys, texts, strict=True) if text not in (MISSING, "")]

@@ -40,6 +40,11 @@ def ref(name: str) -> str:
     return f"[“{escape(name)}”](#{anchor(name)})"
 
 
+def credited(caption: str, whose: str | None) -> str:
+    """A caption that ends by saying whose numbers it is about."""
+    return f"{caption.rstrip('.')}. *{escape(whose)}.*" if whose else caption
+
+
 def literal_html(text: object) -> str:
     """HTML that shows `text` as typed."""
     return _hide_from_mathjax(html.escape(one_line(text)))

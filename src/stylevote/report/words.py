@@ -2,50 +2,60 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from stylevote.published import published
-from stylevote.report.markup import escape
+import pandas as pd
 
-_LABELS = {
-    "headers": "headers",
-    "lists": "lists",
-    "bold": "bold",
-    "code_blocks": "code blocks",
-    "emoji": "emoji",
-    "length": "length",
-    "rel": "reading ease (REL)",
-    "cli": "Coleman-Liau grade",
-    "fkg": "Flesch-Kincaid grade",
-    "ttr": "TTR",
-    "mattr": "MATTR",
-    "asl": "sentence length",
-    "long_sent_ratio": "long sentences",
-    "mtld": "MTLD",
-    "nocapmattr": "MATTR without capitalised words",
-    "cwmattr": "MATTR without function words",
-    "hdd": "HD-D",
-}
-_GLOSSES = {"ttr": "Distinct words (TTR)", "mattr": "Word variety (MATTR)"}
-_DECIMALS = {"odds_pct": 1, "percent": 1, "log_odds": 3, "correlation": 3, "proportion": 3, "chi2": 1}
-_SIGNED = ("odds_pct", "log_odds", "ranks")
-_CODE = re.compile(r"(`[\w=]+`)")
+from stylevote.estimates import UNITS, Estimates, tidy, unit_named
+from stylevote.paper_figures import published
+from stylevote.report.markup import escape
+from stylevote.text.registry import MEASURES
+
+Labels = Mapping[Any, str] | Callable[[Any], str]
 
 HEADLINE = ("bold", "length", "mattr")  # the features on which the paper rests its case
-ODDS_AXIS = "Change in the odds of winning, % per SD"
-AUTHORS = "[Zilinskas, Farzana and Benavent (2026)](../book/references.md#zilinskas2026)"
-CREDIT = f"From {AUTHORS}."
+PUBLISHED = "Published by Zilinskas, Farzana and Benavent (2026)"  # for `whose`
+BENCHMARKS = {
+    "epoch_capabilities_index": "Epoch Capabilities Index",
+    "gpqa_diamond": "GPQA Diamond",
+    "frontiermath": "FrontierMath",
+    "swe_bench_verified": "SWE-bench Verified",
+    "livebench": "LiveBench",
+    "arc_agi_2": "ARC-AGI-2",
+    "scicode": "SciCode",
+    "aider_polyglot": "Aider Polyglot",
+    "lmarena_raw_overall": "LMArena, raw",
+    "lmarena_raw_french": "LMArena French, raw",
+    "lmarena_style_controlled_overall": "LMArena, adjusted",
+    "lmarena_style_controlled_french": "LMArena French, adjusted",
+}
+_GLOSSES = {"ttr": "Distinct words (TTR)", "mattr": "Word variety (MATTR)"}
+_CODE = re.compile(r"(`[\w=]+`)")
 
 
 def term(feature: str) -> str:
-    """A feature's name inside a sentence. A user's own feature keeps its name."""
-    return _LABELS.get(feature, feature)
+    """A feature's name inside a sentence, or that of a product of two."""
+    return " × ".join(
+        MEASURES[part].label if part in MEASURES else part.replace("_", " ") for part in feature.split("_x_")
+    )
 
 
 def label(feature: str) -> str:
-    """A feature's name in a table or on an axis."""
-    return _GLOSSES.get(feature, capital(_LABELS[feature])) if feature in _LABELS else feature
+    """A feature's name in a table, on an axis, or at the start of a sentence."""
+    return _GLOSSES.get(feature, capital(term(feature)))
+
+
+def family(feature: str) -> str:
+    """The kind of measure that a feature is."""
+    return MEASURES[feature].family if feature in MEASURES else "Length" if feature == "length" else "Your own"
+
+
+def row_label(row: Any, index_name: str | None, labels: Labels | None) -> str:
+    """What a table or a chart calls a row: as `labels` says, or as a feature if its index has that name."""
+    if callable(labels):
+        return labels(row)
+    return (labels or {}).get(row) or (label(row) if index_name == "feature" else str(row))
 
 
 def capital(text: str) -> str:
@@ -67,8 +77,9 @@ def signed(value: float, decimals: int = 0) -> str:
 
 def amount(value: float, unit: str, decimals: int | None = None) -> str:
     """A result, written as its unit is."""
-    text = number(value, _DECIMALS.get(unit, 0) if decimals is None else decimals, signed=unit in _SIGNED)
-    return f"{text}%" if unit in ("odds_pct", "percent") and text[-1].isdigit() else text
+    form = unit_named(unit)
+    text = number(value, form.decimals if decimals is None else decimals, signed=form.signed)
+    return text + form.suffix * text[-1].isdigit()
 
 
 def odds(value: float) -> str:
@@ -92,14 +103,27 @@ def p_value(value: float) -> str:
     return "p < 0.001" if value < 0.001 else f"p = {number(value, 3)}"
 
 
-def interval(row: Any, write: Callable[[float], str] = odds) -> str:
-    """Of anything with `low` and `high`. A line may break before it, and not inside."""
-    return f"[{write(row.low)},\N{NO-BREAK SPACE}{write(row.high)}]"
+def written(row: Any, *, interval: bool = True) -> str:
+    """A row of `tidy`: its value, and its interval if it has one. A line may break before that, and not inside."""
+    usual = None if row.unit in UNITS else 3
+    decimals = usual if pd.isna(row.decimals) else int(row.decimals)
+    value, low, high = (amount(end, row.unit, decimals) for end in (row.value, row.low, row.high))
+    return f"{value} [{low},\N{NO-BREAK SPACE}{high}]" if interval and pd.notna(row.low) else value
 
 
-def estimate(row: Any, write: Callable[[float], str] = odds) -> str:
-    """`value`, and its interval if it has one."""
-    return write(row.value) if math.isnan(row.low) else f"{write(row.value)} {interval(row, write)}"
+def estimate(results: Estimates, row: Any, *, interval: bool = True) -> str:
+    """One row of a result, as in "+11.0% [+8.8%, +13.6%]"."""
+    return written(next(tidy(results).loc[[row]].itertuples()), interval=interval)
+
+
+def paper(result_id: str, *, interval: bool = False) -> str:
+    """A published figure, with the digits that the paper prints."""
+    return estimate(published(), result_id, interval=interval)
+
+
+def basis(results: Estimates) -> str:
+    """Markdown for a caption: the sample behind a table from `summary` or `compare`, and its kind of interval."""
+    return f"{message(results.attrs['basis'])}."
 
 
 def count(value: float, singular: str, plural: str | None = None) -> str:
@@ -144,13 +168,3 @@ def message(text: str) -> str:
     """Markdown for one of our own messages, which may quote users' text and mark a column as `code`."""
     pieces = _CODE.split(text)
     return "".join(piece if odd % 2 else escape(f".{piece}.")[2:-2] for odd, piece in enumerate(pieces))
-
-
-def paper(result_id: str, *, with_interval: bool = False) -> str:
-    """A published figure, with the digits that the paper prints."""
-    row = published().loc[result_id]
-
-    def write(value: float) -> str:
-        return amount(value, row.unit, int(row.decimals))
-
-    return estimate(row, write) if with_interval else write(row.value)

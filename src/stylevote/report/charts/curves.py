@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from stylevote.report.charts import style
+from stylevote.report.charts import layout, look
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _MARKED_UP_TO = 15  # points on a line
 
 
-@style.styled()
+@look.styled()
 def lines(
     frame: pd.DataFrame,
     xlabel: str,
@@ -29,13 +29,13 @@ def lines(
     """`y` against `x` (numbers, dates or words), optionally with a band from low to high, by series and by panel."""
     from matplotlib import dates, ticker
 
-    frame = style.complete(frame, low=np.nan, high=np.nan, series="", panel="")
+    frame = layout.complete(frame, low=np.nan, high=np.nan, series="", panel="")
     frame = frame.astype({"y": float, "low": float, "high": float})
     panels = dict(list(frame.groupby("panel", sort=False)))
-    columns = style.columns_for(len(panels))
+    columns = layout.columns_for(len(panels))
     height = 3.6 if len(panels) == 1 else 0.7 + 2.1 * -(-len(panels) // columns)
-    figure, axes = style.canvas(height, len(panels), columns, sharex=True, sharey=True)
-    colours, dashes, markers = (style.assign(frame["series"], x) for x in (style.COLOURS, style.DASHES, style.MARKERS))
+    figure, axes = layout.canvas(height, len(panels), columns, sharex=True, sharey=True)
+    colours, dashes, markers = (layout.assign(frame["series"], x) for x in (look.COLOURS, look.DASHES, look.MARKERS))
     sparse = frame.groupby(["panel", "series"]).size().max() <= _MARKED_UP_TO
     looks: dict[Any, dict[str, Any]] = {
         name: {"color": colours[name], "ls": dashes[name], "marker": markers[name] if sparse else "", "markersize": 4.5}
@@ -50,9 +50,9 @@ def lines(
             curve = curve if scale == "O" else curve.sort_values("x")
             ax.plot(curve["x"], curve["y"], **looks[name])
             ax.fill_between(curve["x"], curve["low"], curve["high"], color=colours[name], alpha=0.18, linewidth=0)
-        style.guide(ax, y=reference)
-        ax.set_title(style.wrap(title, 54 // columns))
-        style.plain_numbers(ax.yaxis)
+        layout.guide(ax, y=reference)
+        ax.set_title(layout.wrap(title, 54 // columns))
+        layout.plain_numbers(ax.yaxis)
         if scale == "M":
             locator = dates.AutoDateLocator(minticks=2, maxticks=ticks + 1)
             ax.xaxis.set_major_locator(locator)
@@ -60,12 +60,12 @@ def lines(
         elif scale == "O":
             ax.xaxis.set_major_locator(ticker.MaxNLocator(ticks, integer=True))
         else:
-            style.plain_numbers(ax.xaxis, ticks)
+            layout.plain_numbers(ax.xaxis, ticks)
     for ax in axes if diagonal else ():
-        style.diagonal_guide(ax)
-    style.label_x(figure, axes, xlabel)
-    figure.supylabel(style.wrap(ylabel, int(11 * height)), fontsize="medium", multialignment="center")
-    style.legend(figure, looks)
+        layout.diagonal_guide(ax)
+    layout.label_x(figure, axes, xlabel)
+    figure.supylabel(layout.wrap(ylabel, int(11 * height)), fontsize="medium", multialignment="center")
+    layout.legend(figure, looks)
     return figure
 
 
@@ -80,7 +80,7 @@ def _log_scale(ax: Axes, x: pd.Series, ticks: int) -> None:
     ax.xaxis.set_minor_locator(NullLocator())
 
 
-@style.styled()
+@look.styled()
 def specification_curve(estimates: pd.DataFrame, choices: pd.DataFrame, ylabel: str) -> Figure:
     """Every specification's estimate, in rising order, above the choices that make it.
 
@@ -90,20 +90,20 @@ def specification_curve(estimates: pd.DataFrame, choices: pd.DataFrame, ylabel: 
     estimates = estimates.dropna(subset="value").sort_values("value")
     options = {name: list(column.dropna().unique()) for name, column in choices.items()}
     choices = choices.loc[estimates.index]
-    estimates = style.complete(estimates, mark="").astype({"value": float, "low": float, "high": float})
-    grid_height = style.LINE * sum(len(levels) + 1 for levels in options.values())
-    figure, (top, grid) = style.canvas(2.8 + grid_height, 2, sharex=True, height_ratios=[2.4, grid_height])
+    estimates = layout.complete(estimates, mark="").astype({"value": float, "low": float, "high": float})
+    grid_height = look.LINE * sum(len(levels) + 1 for levels in options.values())
+    figure, (top, grid) = layout.canvas(2.8 + grid_height, 2, sharex=True, height_ratios=[2.4, grid_height])
     size = float(np.clip(260 / max(len(estimates), 1), 1.5, 5))
 
-    top.vlines(estimates.index, estimates["low"], estimates["high"], color=style.COLOURS[0], alpha=0.3, lw=size / 2)
-    top.plot(estimates["value"], "o", color=style.COLOURS[0], markersize=size)
-    style.guide(top, y=0)
-    top.set_ylabel(style.wrap(ylabel, 26))
-    style.plain_numbers(top.yaxis)
+    top.vlines(estimates.index, estimates["low"], estimates["high"], color=look.COLOURS[0], alpha=0.3, lw=size / 2)
+    top.plot(estimates["value"], "o", color=look.COLOURS[0], markersize=size)
+    layout.guide(top, y=0)
+    top.set_ylabel(layout.wrap(ylabel, 26))
+    layout.plain_numbers(top.yaxis)
     top.grid(False, axis="x")
 
     marked = estimates[estimates["mark"] != ""]
-    colours, markers = (style.assign(marked["mark"], looks[1:]) for looks in (style.COLOURS, style.MARKERS))
+    colours, markers = (layout.assign(marked["mark"], looks[1:]) for looks in (look.COLOURS, look.MARKERS))
     key: dict[Any, dict[str, Any]] = {name: {"color": colours[name], "marker": markers[name]} for name in colours}
     for place, row in marked.iterrows():
         top.vlines(place, row["low"], row["high"], color=colours[row["mark"]])
@@ -114,15 +114,15 @@ def specification_curve(estimates: pd.DataFrame, choices: pd.DataFrame, ylabel: 
     headings = []
     for decision, levels in options.items():
         headings.append(len(labels))
-        labels.append(style.wrap(decision, 28, 1))
+        labels.append(layout.wrap(decision, 28, 1))
         for level in levels:
             places = np.flatnonzero(choices[decision].isin([level]))
-            grid.plot(places, np.full(len(places), len(labels)), "|", color=style.INK, ms=7, markeredgewidth=size / 2)
-            labels.append(style.wrap(level, 30, 1))
+            grid.plot(places, np.full(len(places), len(labels)), "|", color=look.INK, ms=7, markeredgewidth=size / 2)
+            labels.append(layout.wrap(level, 30, 1))
     grid.set_yticks(range(len(labels)), labels)
     for heading in headings:
         grid.get_yticklabels()[heading].set_fontweight("bold")
     grid.set(ylim=(len(labels) - 0.4, -0.6), xticks=[], xlabel=f"{len(estimates):,} specifications, by estimate")
     grid.grid(False)
-    style.legend(figure, key)
+    layout.legend(figure, key)
     return figure

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from stylevote.report.charts import style
+from stylevote.report.charts import layout, look
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -18,25 +18,23 @@ _DISTANCES = (6, 16, 30, 48)  # points
 _MAY_COVER = 1  # a label that would hide more of the points is left out
 
 
-@style.styled()
+@look.styled()
 def scatter(frame: pd.DataFrame, xlabel: str, ylabel: str, *, diagonal: bool = False) -> Figure:
     """Points at `x` and `y`, optionally by `series`. A row with a `label` is named if there is room, first come."""
-    import seaborn
-
-    frame = style.complete(frame, label="", series="").astype({"x": float, "y": float})
+    frame = layout.complete(frame, label="", series="").astype({"x": float, "y": float})
     frame = frame[np.isfinite(frame["x"]) & np.isfinite(frame["y"])]
-    colours, markers = style.assign(frame["series"], style.COLOURS), style.assign(frame["series"], style.MARKERS)
-    figure, (ax,) = style.canvas(4.4)
+    colours, markers = layout.assign(frame["series"], look.COLOURS), layout.assign(frame["series"], look.MARKERS)
+    figure, (ax,) = layout.canvas(4.4)
     size = 36 if len(frame) < 150 else 16
     for name, part in frame.groupby("series", sort=False):
-        seaborn.scatterplot(part, x="x", y="y", color=colours[name], marker=markers[name], s=size, alpha=0.85, ax=ax)
+        ax.scatter(part["x"], part["y"], size, colours[name], marker=markers[name], alpha=0.85, edgecolors="white")
     ax.margins(0.08)
     if diagonal:
-        style.diagonal_guide(ax)
-    ax.set(xlabel=style.wrap(xlabel, 60), ylabel=style.wrap(ylabel, 44))
-    style.plain_numbers(ax.xaxis)
-    style.plain_numbers(ax.yaxis)
-    style.legend(figure, {name: {"color": colours[name], "marker": markers[name], "ls": ""} for name in colours})
+        layout.diagonal_guide(ax)
+    ax.set(xlabel=layout.wrap(xlabel, 60), ylabel=layout.wrap(ylabel, 44))
+    layout.plain_numbers(ax.xaxis)
+    layout.plain_numbers(ax.yaxis)
+    layout.legend(figure, {name: {"color": colours[name], "marker": markers[name], "ls": ""} for name in colours})
     if (frame["label"] != "").any():
         # Labels are placed by measuring, so nothing may move afterwards.
         figure.draw_without_rendering()
@@ -54,7 +52,7 @@ def _name_points(ax: Axes, frame: pd.DataFrame, pixels_per_point: float) -> None
     for label, point in zip(frame["label"], points, strict=True):
         if label == "":
             continue
-        text = ax.text(0, 0, style.wrap(label, 26, 2), fontsize=9, ha="center", va="center")
+        text = ax.text(0, 0, layout.wrap(label, 26, 2), fontsize=9, ha="center", va="center")
         half = np.array(text.get_window_extent().size) / 2 + 2
         centres = [
             point + np.multiply(direction, half + distance * pixels_per_point / np.hypot(*direction))
@@ -71,4 +69,4 @@ def _name_points(ax: Axes, frame: pd.DataFrame, pixels_per_point: float) -> None
         taken.append(box)
         centre, start, end = ax.transData.inverted().transform([half + box.min, point, point.clip(box.min, box.max)])
         text.set_position(centre)
-        ax.plot(*zip(start, end, strict=True), color=style.GREY, linewidth=0.6, scalex=False, scaley=False)
+        ax.plot(*zip(start, end, strict=True), color=look.GREY, linewidth=0.6, scalex=False, scaley=False)

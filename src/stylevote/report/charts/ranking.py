@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from stylevote.report.charts import style
+from stylevote.report.charts import layout, look
 from stylevote.report.charts.rows import intervals
 from stylevote.report.markup import one_line
 
@@ -47,9 +47,9 @@ def interactive(frame: pd.DataFrame) -> dict[str, Any]:
     hints = [alt.Tooltip(f"{name}:N") for name in ("Model", "Rank", "Rating", "95% interval")]
     key = f"○ {views[0].lower()} rating; ▲▼ ranks gained or lost"
     chart = alt.layer(
-        base.mark_rule(color=style.COLOURS[0], strokeWidth=2).encode(x=x("low"), x2="high:Q"),
-        base.mark_point(color=style.GREY, size=45, strokeWidth=1.2).encode(x=x("start")),
-        base.mark_circle(color=style.COLOURS[0], size=75, opacity=1).encode(x=x("rating")),
+        base.mark_rule(color=look.COLOURS[0], strokeWidth=2).encode(x=x("low"), x2="high:Q"),
+        base.mark_point(color=look.GREY, size=45, strokeWidth=1.2).encode(x=x("start")),
+        base.mark_circle(color=look.COLOURS[0], size=75, opacity=1).encode(x=x("rating")),
         base.mark_text(align="left", dx=6, color="currentColor", x="width").encode(text="move:N"),
         # The whole row answers the pointer, since a dot is hard to hit with a finger.
         base.mark_bar(opacity=0.001, x=0, x2="width").encode(tooltip=hints),
@@ -63,7 +63,7 @@ def interactive(frame: pd.DataFrame) -> dict[str, Any]:
         .transform_filter(alt.datum.view == view)
         .properties(width="container", height=height, autosize=alt.AutoSizeParams(type="fit-x", resize=True))
         .configure(background="transparent", font="system-ui, sans-serif")
-        .configure_axis(**ink, titleFontWeight="normal", gridColor=style.GREY, gridOpacity=0.25)
+        .configure_axis(**ink, titleFontWeight="normal", gridColor=look.GREY, gridOpacity=0.25)
         .configure_view(stroke=None)
         .to_dict()
     )
@@ -71,7 +71,7 @@ def interactive(frame: pd.DataFrame) -> dict[str, Any]:
 
 def _rated(frame: pd.DataFrame) -> pd.DataFrame:
     """The rows with a rating, view by view, best first."""
-    rated = style.complete(frame.dropna(subset=["rating", "rank"]))
+    rated = layout.complete(frame.dropna(subset=["rating", "rank"]))
     rated = rated.astype(dict.fromkeys(["rating", "low", "high", "rank"], float))
     return pd.concat(part.sort_values("rank") for _, part in rated.groupby("view", sort=False))
 

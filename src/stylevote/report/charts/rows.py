@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from stylevote.report.charts import style
+from stylevote.estimates import Estimates, tidy
+from stylevote.report import words
+from stylevote.report.charts import layout, look
+from stylevote.report.words import Labels
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -17,7 +21,29 @@ _DODGE = 0.12  # inches between the series of a row
 _TALL = 30  # rows from which the scale is repeated on top
 
 
-@style.styled()
+def estimates(
+    results: Estimates | Mapping[str, Estimates],
+    xlabel: str = "Change in the odds of winning, % per standard step",
+    *,
+    labels: Labels | None = None,
+    groups: Labels | None = None,
+    **guides: float | None,
+) -> Figure:
+    """A result's rows with their intervals, or those of several named results side by side.
+
+    A hollow mark is not significant. `labels` names the rows, `groups` colours them, and `guides` go to `intervals`.
+    """
+    parts = []
+    for series, result in results.items() if isinstance(results, Mapping) else [("", results)]:
+        rows = tidy(result)
+        rows["label"] = [words.row_label(row, rows.index.name, labels) for row in rows.index]
+        parts.append(
+            rows.assign(series=series, muted=rows["significant"].eq(False), group=rows.index.map(groups or {}))
+        )
+    return intervals(pd.concat(parts), xlabel, **guides)
+
+
+@look.styled()
 def intervals(frame: pd.DataFrame, xlabel: str, *, reference: float | None = 0.0, line: float | None = None) -> Figure:
     """Estimates and their intervals, a row for each `label`, in the order given.
 
@@ -25,7 +51,7 @@ def intervals(frame: pd.DataFrame, xlabel: str, *, reference: float | None = 0.0
     (hollow) and panel. An end that is missing, infinite or far off the scale is an arrow; with both ends missing
     there is no interval. `reference` is a solid vertical line, and `line` a dashed one.
     """
-    frame = style.complete(frame, low=np.nan, high=np.nan, series="", group="", muted=False, panel="")
+    frame = layout.complete(frame, low=np.nan, high=np.nan, series="", group="", muted=False, panel="")
     frame = frame.astype({"value": float, "low": float, "high": float, "muted": bool})
     # A label that comes twice gets two rows.
     repeat = frame.groupby(["panel", "series", "label"], sort=False, dropna=False).cumcount()
@@ -33,19 +59,19 @@ def intervals(frame: pd.DataFrame, xlabel: str, *, reference: float | None = 0.0
     panels = dict(list(frame.groupby("panel", sort=False)))
     # Panels with the same rows stand side by side; others are stacked, each with its own.
     shared = frame["row"].nunique() <= 1.5 * max(part["row"].nunique() for part in panels.values())
-    columns = style.columns_for(len(panels)) if shared else 1
+    columns = layout.columns_for(len(panels)) if shared else 1
     rows = [(frame if shared else part).drop_duplicates("row") for part in panels.values()]
-    labels = [[style.wrap(label, 30 if columns == 1 else 25) for label in part["label"]] for part in rows]
+    labels = [[layout.wrap(label, 30 if columns == 1 else 25) for label in part["label"]] for part in rows]
 
     series, groups = list(frame["series"].unique()), sorted(frame["group"].unique(), key=str)
     # Groups go in alphabetical order, so that each keeps its look from one figure to the next.
     hue, colours = ("group", groups) if groups != [""] else ("series", series)
     shape, markers = ("series", series) if series != [""] else ("group", groups)
-    colour_of, marker_of = style.assign(colours, style.COLOURS), style.assign(markers, style.MARKERS)
+    colour_of, marker_of = layout.assign(colours, look.COLOURS), layout.assign(markers, look.MARKERS)
     heights = [np.maximum(_heights(names), _DODGE * len(series) + 0.12) for names in labels]
     tiers = [height.sum() for height in heights[::columns]]
     titles = 0.5 * len(tiers) * (len(panels) > 1)
-    figure, axes = style.canvas(
+    figure, axes = layout.canvas(
         sum(tiers) + titles + 0.8, len(panels), columns, sharex=True, sharey=shared, height_ratios=tiers
     )
     limits = _limits(frame, [reference, line])
@@ -57,36 +83,36 @@ def intervals(frame: pd.DataFrame, xlabel: str, *, reference: float | None = 0.0
         placed = part.assign(y=part["row"].map(centres) + part["series"].map(offsets))
         for (form, tint, muted), marks in placed.groupby([placed[shape], placed[hue], "muted"], sort=False):
             # A muted mark keeps its colour where the colour says something.
-            colour = style.GREY if muted and len(colours) == 1 else colour_of[tint]
+            colour = look.GREY if muted and len(colours) == 1 else colour_of[tint]
             _draw_marks(ax, marks, limits, colour, marker_of[form], hollow=bool(muted))
-        style.guide(ax, x=reference)
-        style.guide(ax, x=line, dashed=True)
-        ax.set(xlim=limits, title=style.wrap(title, 42 // columns))
-        style.plain_numbers(ax.xaxis, {1: 6, 2: 4, 3: 3}[columns])
-    style.label_x(figure, axes, xlabel)
+        layout.guide(ax, x=reference)
+        layout.guide(ax, x=line, dashed=True)
+        ax.set(xlim=limits, title=layout.wrap(title, 42 // columns))
+        layout.plain_numbers(ax.xaxis, {1: 6, 2: 4, 3: 3}[columns])
+    layout.label_x(figure, axes, xlabel)
 
-    key: dict[Any, dict[str, Any]] = {name: {"color": style.INK, "marker": mark} for name, mark in marker_of.items()}
+    key: dict[Any, dict[str, Any]] = {name: {"color": look.INK, "marker": mark} for name, mark in marker_of.items()}
     key |= {name: {"color": colour, "marker": marker_of.get(name, "")} for name, colour in colour_of.items()}
-    style.legend(figure, key)
+    layout.legend(figure, key)
     return figure
 
 
-@style.styled()
+@look.styled()
 def bars(frame: pd.DataFrame, xlabel: str) -> Figure:
     """A horizontal bar for each `label`, as long as its `value`, in the order given."""
-    frame = style.complete(frame)
-    labels = [style.wrap(label, 30) for label in frame["label"]]
+    frame = layout.complete(frame)
+    labels = [layout.wrap(label, 30) for label in frame["label"]]
     heights = _heights(labels)
-    figure, (ax,) = style.canvas(heights.sum() + 0.8)
-    ax.barh(_label_rows(ax, labels, heights), frame["value"].astype(float), height=0.17, color=style.COLOURS[0])
-    style.guide(ax, x=0)
-    style.plain_numbers(ax.xaxis, 5)
-    style.label_x(figure, [ax], xlabel)
+    figure, (ax,) = layout.canvas(heights.sum() + 0.8)
+    ax.barh(_label_rows(ax, labels, heights), frame["value"].astype(float), height=0.17, color=look.COLOURS[0])
+    layout.guide(ax, x=0)
+    layout.plain_numbers(ax.xaxis, 5)
+    layout.label_x(figure, [ax], xlabel)
     return figure
 
 
 def _heights(labels: list[str]) -> np.ndarray:
-    return np.array([style.LINE * (label.count("\n") + 1) + 0.08 for label in labels])
+    return np.array([look.LINE * (label.count("\n") + 1) + 0.08 for label in labels])
 
 
 def _label_rows(ax: Axes, labels: list[str], heights: np.ndarray) -> np.ndarray:
@@ -103,7 +129,7 @@ def _shade_rows(ax: Axes, heights: np.ndarray) -> None:
     """Band every other row, to show which marks belong together."""
     ax.grid(False, axis="y")
     for bottom, height in zip(heights.cumsum()[::2], heights[::2], strict=True):
-        ax.axhspan(bottom - height, bottom, color=style.FAINT, alpha=0.4, linewidth=0, zorder=0)
+        ax.axhspan(bottom - height, bottom, color=look.FAINT, alpha=0.4, linewidth=0, zorder=0)
 
 
 def _limits(frame: pd.DataFrame, guides: list[float | None]) -> tuple[float, float]:

@@ -1,1 +1,0 @@
-"""Stress tests: a module for each choice that the paper makes once. Intervals are sandwich intervals."""

@@ -1,0 +1,56 @@
+"""The bootstrap. A resample is a vector of weights, drawn from its own seed, so any number of cores gives the same."""
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+
+from stylevote.cache import array_digest, cached
+from stylevote.errors import ParameterError
+from stylevote.model import scale
+from stylevote.model.bootstrap.draws import Draws, percentile_intervals, unit_counts
+from stylevote.model.bootstrap.refits import Refits
+from stylevote.model.bootstrap.tiles import tile_order
+from stylevote.model.sandwich import resampling_units
+from stylevote.model.solution import Solution
+from stylevote.model.threads import one_blas_thread
+
+__all__ = ["Draws", "bootstrap", "percentile_intervals"]
+
+_SMALL_SAMPLE = 40_000  # battles: below it Python's overhead matters, so more resamples share each pass
+
+
+def bootstrap(fit: Solution, resamples: int, seed: int, by: str | None) -> Draws:
+    """Refit on resamples of the battles, or of the whole groups of the column `by`."""
+    if resamples < 1 or seed < 0:
+        raise ParameterError(f"A bootstrap needs 1 resample or more and a seed from 0, not {resamples} and {seed}.")
+    groups = None if by is None else resampling_units(fit.sample, by)
+    # A battle that stands alone is numbered by its place among the weights, which saves reordering them.
+    units = np.argsort(tile_order(fit.design)) if groups is None else groups
+    key = [fit.design.digest, array_digest(fit.terms.signs, units), repr(fit.specification), int(resamples), int(seed)]
+    theta = cached("resamples", key, lambda: _refit(fit, groups, resamples, seed), code=("model",))
+
+    n_models = fit.design.n_models
+    strengths, rated = theta[:, :n_models], np.isfinite(theta[:, :n_models])
+    drift = np.where(rated, strengths - fit.parameters[:n_models], 0).sum(axis=1) / np.maximum(rated.sum(axis=1), 1)
+    return Draws(
+        pd.DataFrame(scale.rating(strengths - drift[:, None])[:, : len(fit.ratings)], columns=fit.ratings.index),
+        pd.DataFrame(theta[:, n_models:], columns=fit.coefficients.index),
+        seed,
+        pd.Series(units, fit.sample.table.index[fit.sample.rows]),
+    )
+
+
+@one_blas_thread()
+def _refit(fit: Solution, groups: np.ndarray | None, resamples: int, seed: int) -> np.ndarray:
+    """The parameters of each resample, with γ on that resample's own scale unless the fit shares one."""
+    refits = Refits(fit, groups)
+    n_units = len(fit.design) if groups is None else int(groups.max()) + 1
+    batch = 100 if len(fit.design) < _SMALL_SAMPLE else 50
+
+    def solve(first: int) -> np.ndarray:
+        counts = unit_counts(n_units, seed, range(first, min(first + batch, resamples)))
+        theta, spreads = refits.solve(counts if groups is None else counts.take(groups[refits.order], axis=1))
+        theta[:, fit.design.n_models :] *= spreads
+        return theta
+
+    return np.concatenate(Parallel(-1, prefer="threads")(map(delayed(solve), range(0, resamples, batch))))

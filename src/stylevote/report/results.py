@@ -1,0 +1,59 @@
+"""Results under ids: how a notebook hands them to `build`, and the CSV file that they end in."""
+
+import math
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from stylevote.estimates import Estimates, tidy, unit_named
+from stylevote.report.markup import csv_text
+
+RESULTS_MIME = "application/vnd.stylevote.results+json"
+RESULT_COLUMNS = ("id", "value", "low", "high", "unit")
+
+Row = dict[str, Any]
+
+
+def result_rows(name: str, values: float | Estimates | Mapping[str, Any], unit: str | None) -> list[Row]:
+    """A row that JSON can hold for each value that is known. The arguments are those of `Study.record`."""
+    pattern = name if "{}" in name else f"{name}.{{}}"
+    if isinstance(values, Mapping):
+        return [row for key, part in values.items() for row in result_rows(pattern.replace("{}", key), part, unit)]
+    if not isinstance(values, pd.Series | pd.DataFrame):
+        pattern, values = name, pd.Series([values], name="count")
+    return [
+        {
+            "id": pattern.replace("{}", ".".join(map(str, row.Index if isinstance(row.Index, tuple) else [row.Index]))),
+            **{column: _for_json(getattr(row, column)) for column in ("value", "low", "high")},
+            "unit": unit_named(unit or row.unit).recorded_as,
+            "significant": None if pd.isna(row.significant) else bool(row.significant),
+        }
+        for row in tidy(values).dropna(subset="value").itertuples()
+    ]
+
+
+def results_frame(rows: Iterable[Row]) -> pd.DataFrame:
+    """Indexed by id, in the shape of every other result."""
+    frame = pd.DataFrame(list(rows), columns=[*RESULT_COLUMNS, "significant"]).set_index("id")
+    return frame.astype(dict.fromkeys(("value", "low", "high"), float))
+
+
+def results_csv(rows: Iterable[Row]) -> str:
+    table = pd.DataFrame(list(rows), columns=RESULT_COLUMNS, dtype=object)
+    return csv_text(table.replace({"inf": math.inf, "-inf": -math.inf}))
+
+
+def holds_results(path: Path) -> bool:
+    """Whether a file is empty or starts as ours do."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.readline(100).rstrip() in (b"", ",".join(RESULT_COLUMNS).encode())
+
+
+def _for_json(value: Any) -> float | str | None:
+    if pd.isna(value):
+        return None
+    return str(value) if math.isinf(value) else int(value) if pd.api.types.is_integer(value) else float(value)

@@ -1,0 +1,52 @@
+"""What a notebook does when the votes cannot support a cell: it says why, once, and goes on."""
+
+import ast
+import dis
+from types import TracebackType
+from typing import Any
+
+from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
+from IPython.display import display
+
+from stylevote.errors import NotEstimable
+from stylevote.parameter_cell import assigned_value
+from stylevote.report.blocks import Text
+from stylevote.report.words import message
+
+
+class SkippedCells:
+    """A cell that raises `NotEstimable` shows its sentence and defines nothing. A cell that needs it stays silent."""
+
+    def __init__(self, shell: InteractiveShell) -> None:
+        self._shell = shell
+        self._undefined: set[str] = set()
+        shell.set_custom_exc((NotEstimable, NameError), self._show)
+
+    def after_cell(self, result: ExecutionResult) -> None:
+        if self._skips(result.error_in_exec):
+            result.error_in_exec = None  # or papermill would stop
+            names = _computed_names(self._shell.transform_cell(result.info.raw_cell))
+            self._undefined |= names
+            for name in names:  # a value left by an earlier run of the cell would be shown as if it were new
+                self._shell.user_ns.pop(name, None)
+
+    def _skips(self, error: BaseException | None) -> bool:
+        return isinstance(error, NotEstimable) or (isinstance(error, NameError) and error.name in self._undefined)
+
+    def _show(self, shell: Any, kind: type, error: BaseException, trace: TracebackType, tb_offset: Any = None) -> None:
+        if isinstance(error, NotEstimable):
+            display(Text(f"*Not computed in this run.* {message(str(error))}"))
+        elif not self._skips(error):
+            shell.showtraceback((kind, error, trace), tb_offset=tb_offset)
+
+
+def _computed_names(source: str) -> set[str]:
+    """The names that a cell binds, except by an import or to a plain value such as a parameter's."""
+    cell = ast.parse(source)
+    cell.body = [
+        statement
+        for statement in cell.body
+        if not isinstance(statement, ast.Import | ast.ImportFrom) and (assigned_value(statement) or ("", ...))[1] is ...
+    ]
+    steps = dis.get_instructions(compile(cell, "cell", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT))
+    return {step.argval for step in steps if step.opname == "STORE_NAME"}
