@@ -10,8 +10,6 @@ Features = str | Iterable[str]  # names, or one text such as "bold,length"
 
 FORMATTING = ("headers", "lists", "bold", "code_blocks", "emoji")
 LANGUAGE = ("rel", "cli", "fkg", "ttr", "mattr", "asl", "long_sent_ratio")
-DIVERSITY = ("mtld", "nocapmattr", "cwmattr", "hdd")
-MEASURES = (*FORMATTING, *LANGUAGE, *DIVERSITY)
 JOINT = (*FORMATTING, "length", *LANGUAGE)
 
 

@@ -9,9 +9,10 @@ from joblib import parallel_config
 
 import stylevote as sv
 from stylevote.errors import InputError, ParameterError
-from stylevote.features import MEASURES, paired_features
+from stylevote.features import paired_features
 from stylevote.provenance import Provenance
 from stylevote.sources import measuring, part, table
+from stylevote.text.registry import MEASURES
 
 
 def votes(winner=("a", "b"), **columns):

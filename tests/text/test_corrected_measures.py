@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from stylevote.features import DIVERSITY, LANGUAGE
+from stylevote.features import LANGUAGE
 from stylevote.text import measure
 
 MARKDOWN = {"headers": "heading_open", "lists": "list_item_open", "bold": "strong_open", "code_blocks": "fence"}
-WORD_BASED = [*LANGUAGE, *DIVERSITY]
+WORD_BASED = [*LANGUAGE, "mtld", "nocapmattr", "cwmattr", "hdd"]
 ENGLISH = "The ferry doesn't leave until every crate is loaded. Gulls circle above the harbour all morning. " * 8
 FRENCH = "L'eau de la rivière monte dès que la neige fond. Aujourd'hui l'équipe répare l'électricité abîmée. " * 8
 

@@ -8,8 +8,9 @@ import pyarrow as pa
 import pytest
 
 from stylevote.errors import InputError, ParameterError
-from stylevote.features import MEASURES
-from stylevote.text import MAX_CHARACTERS, measure, measures
+from stylevote.text import measure, measuring
+from stylevote.text.measuring import MAX_CHARACTERS
+from stylevote.text.registry import MEASURES
 
 both_methods = pytest.mark.parametrize("method", ["paper", "corrected"])
 TEXTS = ["**a**", None, "", "**a**", "# b"]
@@ -48,7 +49,7 @@ def test_nothing_to_measure(texts, method):
 def test_batches_and_order_change_nothing(fixtures, monkeypatch, method):
     texts = pd.read_parquet(fixtures / "measures.parquet")["text"]
     together = measure(texts, method)
-    monkeypatch.setattr(measures, "BATCH_CHARACTERS", 3_000)
+    monkeypatch.setattr(measuring, "BATCH_CHARACTERS", 3_000)
     pd.testing.assert_frame_equal(measure(texts[::-1], method)[::-1], together, rtol=1e-12)
 
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stylevote.text import reasoning_tags, visible_text
+from stylevote.text.reasoning import reasoning_tags, visible_text
 
 
 @pytest.mark.parametrize(

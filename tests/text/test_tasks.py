@@ -1,6 +1,6 @@
 import pytest
 
-from stylevote.text import classify_tasks
+from stylevote.text.tasks import classify_tasks
 
 EXAMPLES = {
     "translation": ["Traduis ce code en anglais", "Comment dit-on « pain » en allemand ?", "Translate this list"],

@@ -57,7 +57,7 @@ def prompts(part: Part) -> Messages | None:
 
 def prompt_columns(prompts: Messages) -> dict[str, np.ndarray | pd.api.extensions.ExtensionArray]:
     """Each row's task, and a hash of its opening prompt that `finish` replaces with an opaque code."""
-    from stylevote.text import classify_tasks
+    from stylevote.text.tasks import classify_tasks
 
     opening = as_text(prompts.opening(), "prompt").dictionary_encode()
     hashes = pd.util.hash_array(opening.dictionary.to_numpy(zero_copy_only=False), categorize=False).view(np.int64)

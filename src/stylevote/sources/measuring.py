@@ -7,8 +7,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from stylevote.features import MEASURES, Method
+from stylevote.features import Method
 from stylevote.sources.cells import Column, as_arrow
+from stylevote.text.registry import MEASURES
 
 # Below this much distinct text, starting workers costs more than they save.
 _PARALLEL_BYTES = 48_000_000
@@ -51,7 +52,7 @@ def visible_answers(messages: pa.Array, owners: np.ndarray, count: int, method: 
 
     `owners` gives each message's side, in ascending order.
     """
-    from stylevote.text import visible_text
+    from stylevote.text.reasoning import visible_text
 
     cleaned = as_arrow(visible_text(messages, method))
     shown = pc.binary_length(cleaned).to_numpy() > 0

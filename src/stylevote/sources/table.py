@@ -11,17 +11,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from stylevote.errors import InputError
-from stylevote.features import DIVERSITY, JOINT, paired_features
+from stylevote.features import JOINT, paired_features
 from stylevote.provenance import Provenance
 from stylevote.sources.cells import Column, as_numbers, as_scalars, as_text, distinct, opaque_codes, quoted
 from stylevote.sources.dates import parse_timestamps
+from stylevote.text.registry import MEASURES
 
 MAX_MODELS = 2_000
 MAX_BATTLES = 20_000_000
 MAX_NAME_CHARACTERS = 300
 
 WINNERS = ("model_a", "model_b", "tie")
-OUR_FEATURES = (*JOINT, *DIVERSITY)
+OUR_FEATURES = tuple(dict.fromkeys((*JOINT, *MEASURES)))
 OPTIONAL = ("id", "turns", "topic", "task", "mode", "timestamp", "voter", "prompt_id", "post_vote_turns")
 
 

@@ -11,7 +11,8 @@ from stylevote.errors import InputError
 from stylevote.features import Method
 from stylevote.sources.cells import as_text, quoted
 from stylevote.sources.measuring import count_characters, measure_sides, visible_answers
-from stylevote.text import classify_tasks, reasoning_tags, visible_text
+from stylevote.text.reasoning import reasoning_tags, visible_text
+from stylevote.text.tasks import classify_tasks
 
 WINNERS = {"a_better": "model_a", "b_better": "model_b", "both_good": "tie", "both_bad": "tie"}
 TAGS = ("paired", "unclosed", "unopened")

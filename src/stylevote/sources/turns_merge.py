@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 
 from stylevote.errors import InputError
-from stylevote.features import MEASURES
 from stylevote.sources.turns_cut import FAULTS, TAGS, Rules, precedence
+from stylevote.text.registry import MEASURES
 
 _REPEATED, _OUTRANKED, _REPLACED = "repeated row", "tie beside a decisive vote", "replaced by a later vote"
 _AUDITED = (*(f"think_{tag}" for tag in TAGS), "blank_with_reasoning")

@@ -1,7 +1,17 @@
-"""From text to numbers: what a voter saw, its measures, and the task that a prompt sets."""
+"""From text to numbers. `registry` lists the built-in measures, and `measuring` computes them."""
 
-from stylevote.text.measures import MAX_CHARACTERS, measure
-from stylevote.text.reasoning import reasoning_tags, visible_text
-from stylevote.text.tasks import classify_tasks
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["MAX_CHARACTERS", "classify_tasks", "measure", "reasoning_tags", "visible_text"]
+if TYPE_CHECKING:
+    from stylevote.text.measuring import measure
+
+__all__ = ["measure"]
+
+
+def __getattr__(name: str) -> Any:
+    """Import `measure` on first use, so that reading a label from `registry` loads no parser or dictionary."""
+    if name != "measure":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from stylevote.text.measuring import measure
+
+    return measure

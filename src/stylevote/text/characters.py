@@ -1,4 +1,4 @@
-"""Many short strings as one array of code points, so that a rule about characters is a mask."""
+"""Many short strings as one array of code points, so that a test on characters runs on all of them at once."""
 
 from collections.abc import Callable
 
@@ -36,7 +36,7 @@ class Characters:
         return _decode(self.codes[mask | self.is_newline])
 
     def runs(self, mask: np.ndarray) -> tuple[pa.Array, Ragged]:
-        """The distinct runs of marked characters, and those of each line by their place among them."""
+        """The distinct runs of marked characters, and each line as a row of positions among them."""
         starts = run_starts(mask)
         ended = np.where(mask, self.codes, ord("\n"))[mask | np.roll(mask, 1)]
         strings, places = distinct(split_lines(_decode(ended)))

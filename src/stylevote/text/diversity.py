@@ -12,8 +12,11 @@ HDD_DRAWS = 42
 MTLD_THRESHOLD = 0.72
 
 
-class Repeats:
-    """The tokens of each text that repeat an earlier one, each paired with the latest that it repeats."""
+class Diversity:
+    """The diversity of some texts, each given as a row of token numbers.
+
+    A *repeat* is a token that occurred earlier in its text. It is paired with the nearest earlier occurrence.
+    """
 
     def __init__(self, tokens: Ragged) -> None:
         self._tokens, self._sizes = tokens, tokens.lengths
@@ -32,15 +35,15 @@ class Repeats:
         self._earlier, self._later = keys[self._ranks], keys[1:][self._ranks]
 
     def ttr(self) -> np.ndarray:
-        return self._from(MIN_TOKENS_FOR_TTR, 1 - self._repeats.lengths / self._sizes)
+        return self._missing_under(MIN_TOKENS_FOR_TTR, 1 - self._repeats.lengths / self._sizes)
 
     def mattr(self, window: int) -> np.ndarray:
-        """A repeat costs one type in each window that also holds the token that it repeats."""
+        """A window has one distinct token fewer for each repeat that it holds together with its earlier occurrence."""
         offsets, counts = self._tokens.offsets, self._repeats.lengths
         first = np.maximum(self._later - (window - 1), np.repeat(offsets[:-1], counts))
         last = np.minimum(self._earlier, np.repeat(offsets[1:] - window, counts))
         lost = self._repeats.sum(np.maximum(last - first + 1, 0))
-        return self._from(window, 1 - lost / (window * (self._sizes - window + 1)))
+        return self._missing_under(window, 1 - lost / (window * (self._sizes - window + 1)))
 
     def hdd(self) -> np.ndarray:
         """The expected ratio of types to tokens in a draw without replacement (McCarthy and Jarvis 2010)."""
@@ -52,7 +55,7 @@ class Repeats:
         ways = np.lib.stride_tricks.sliding_window_view(logs, HDD_DRAWS).sum(axis=1)
         drawn = -np.expm1(ways[sizes - frequencies.values] - ways[sizes])
         singles = self._sizes - frequencies.sum(frequencies.values)
-        return self._from(MIN_TOKENS, frequencies.sum(drawn) / HDD_DRAWS + singles / self._sizes)
+        return self._missing_under(MIN_TOKENS, frequencies.sum(drawn) / HDD_DRAWS + singles / self._sizes)
 
     def mtld(self) -> np.ndarray:
         end = len(self._tokens.values)
@@ -60,9 +63,9 @@ class Repeats:
         forward = _factors(self._earlier, self._later, offsets, counts)
         backward = _factors(end - 1 - self._later, end - 1 - self._earlier, end - offsets[::-1], counts[::-1])[::-1]
         factors = np.array([forward, backward])
-        return self._from(MIN_TOKENS, (self._sizes / np.where(factors > 0, factors, 1)).mean(axis=0))
+        return self._missing_under(MIN_TOKENS, (self._sizes / np.where(factors > 0, factors, 1)).mean(axis=0))
 
-    def _from(self, min_tokens: int, values: np.ndarray) -> np.ndarray:
+    def _missing_under(self, min_tokens: int, values: np.ndarray) -> np.ndarray:
         return np.where(self._sizes >= min_tokens, values, np.nan)
 
 
@@ -71,8 +74,8 @@ def _factors(earlier: np.ndarray, later: np.ndarray, offsets: np.ndarray, counts
     previous = np.full(offsets[-1], -1)
     previous[later] = earlier
     positions = np.flatnonzero(previous >= 0)
-    # A stretch reaches the threshold once 100 · repeats ≥ 28 · tokens. With positions scaled by 28, it has done so
-    # when it ends at or before a limit, which each repeat moves on by 100.
+    # A stretch's ratio is 0.72 or less once 100 · repeats ≥ 28 · tokens. To test that in integers, multiply positions
+    # by 28 and keep `limit` = start + 100 · repeats: the stretch is a whole factor when position ≤ limit.
     scale = round(100 * (1 - MTLD_THRESHOLD))
     steps = zip((positions * scale).data, (previous[positions] * scale).data, strict=True)
     factors: list[float] = []

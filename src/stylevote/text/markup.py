@@ -1,9 +1,9 @@
-"""The two ways to read markdown. Each gives the counts of `FORMATTING`, and the text that is left to measure."""
+"""The two ways to read markdown. `paper` looks for patterns in the source, and `corrected` parses it."""
 
 import html
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -11,16 +11,31 @@ import pyarrow.compute as pc
 import pyromark
 import regex
 
+
+class Markup(NamedTuple):
+    """Four counts for each text, and the text that is left for the measures of language."""
+
+    headers: np.ndarray
+    lists: np.ndarray
+    bold: np.ndarray
+    code_blocks: np.ndarray
+    prose: pa.Array
+
+
 _HEADER = re.compile(r"\n {0,3}#{1,6}(?=\s)")
 _ITEM = re.compile(r"\n {0,3}(?:[-*+]|\d+[.)])(?=\s)")
 _BOLD = re.compile(r"\*\*[^*]+\*\*")
 _EMOJI_RUN = "[\u2600-\u27bf\U0001f1e0-\U0001f1ff\U0001f300-\U0001f64f\U0001f680-\U0001f6ff\U0001f900-\U0001faff]+"
 
 
-def as_typed(texts: pa.Array) -> tuple[np.ndarray, pa.Array]:
-    """Count patterns in the source, and leave all of it to be measured."""
-    counts = [_count_patterns("\n" + text) for text in texts.to_pylist()]
-    return np.column_stack([counts, pc.count_substring_regex(texts, _EMOJI_RUN)]), texts
+def as_typed(texts: pa.Array) -> Markup:
+    """Count patterns in the source, and treat all of it as prose."""
+    headers, lists, bold, code_blocks = np.array([_count_patterns("\n" + text) for text in texts.to_pylist()]).T
+    return Markup(headers, lists, bold, code_blocks, texts)
+
+
+def count_emoji_runs(texts: pa.Array) -> np.ndarray:
+    return pc.count_substring_regex(texts, _EMOJI_RUN).to_numpy()
 
 
 def _count_patterns(text: str) -> tuple[int, ...]:
@@ -43,20 +58,26 @@ _EMOJI = regex.compile(rf"[#*0-9]\ufe0f?\u20e3|\p{{Regional_Indicator}}{{2}}|{_J
 _MAYBE_EMOJI = "[\u20e3\u231a-\u2b55\ufe0f\U0001f000-\U0001faff\u3030\u303d\u3297\u3299]"
 
 
-def as_rendered(texts: pa.Array) -> tuple[np.ndarray, pa.Array]:
-    """Count what CommonMark with tables renders, and leave only the prose to be measured."""
+def as_rendered(texts: pa.Array) -> Markup:
+    """Count what CommonMark with tables renders, and keep the prose alone."""
     counts, prose = zip(*map(_render, texts.to_pylist()), strict=True)
-    emoji = np.zeros(len(texts))
+    headers, lists, bold, code_blocks = np.array(counts).T
+    return Markup(headers, lists, bold, code_blocks, pa.array(prose, pa.large_string()))
+
+
+def count_displayed_emoji(texts: pa.Array) -> np.ndarray:
+    counts = np.zeros(len(texts))
+    # The exact pattern is slow, so it sees only the texts that could hold an emoji.
     candidates = pc.match_substring_regex(texts, _MAYBE_EMOJI).to_numpy(zero_copy_only=False)
-    emoji[candidates] = [len(_EMOJI.findall(text)) for text in texts.filter(candidates).to_pylist()]
-    return np.column_stack([counts, emoji]), pa.array(prose, pa.large_string())
+    counts[candidates] = [len(_EMOJI.findall(text)) for text in texts.filter(candidates).to_pylist()]
+    return counts
 
 
 def _render(text: str) -> tuple[tuple[int, ...], str]:
     counts = {"Heading": 0, "Item": 0, "Strong": 0, "Fenced": 0}
     prose: list[str] = []
     markup: list[str] = []  # the lines of the HTML block being read
-    hidden = 0
+    hidden = 0  # depth inside code blocks and images
     events: Iterable[Any] = _PARSER.events(text.removeprefix("\ufeff"))
     for event in events:
         if isinstance(event, str):  # a line break or a rule

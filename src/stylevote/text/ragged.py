@@ -38,6 +38,10 @@ class Ragged:
         sums[filled] = np.add.reduceat(amounts, self.offsets[:-1][filled], dtype=sums.dtype)
         return sums
 
+    def mean(self, amounts: np.ndarray) -> np.ndarray:
+        """Average, by row, an amount given for each value. An empty row gives NaN."""
+        return self.sum(amounts) / self.lengths
+
     def where(self, keep: np.ndarray) -> Self:
         """The same rows, with only the values that are marked."""
         kept = np.flatnonzero(keep)

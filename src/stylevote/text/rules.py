@@ -1,4 +1,4 @@
-"""The two methods, as two sets of rules for the one engine."""
+"""Everything in which the two methods measure a text differently."""
 
 import re
 import unicodedata
@@ -14,13 +14,14 @@ from stylevote.text.characters import CharacterTest
 
 
 @dataclass(frozen=True)
-class Rules:
-    read_markup: Callable[[pa.Array], tuple[np.ndarray, pa.Array]]
-    respell: Callable[[str], str]  # applied to the distinct chunks, one to a line
+class MethodRules:
+    read_markup: Callable[[pa.Array], markup.Markup]
+    count_emoji: Callable[[pa.Array], np.ndarray]
+    respell: Callable[[str], str]  # normalises spelling; it is given the distinct chunks, one to a line
     is_word_character: CharacterTest
     symbols_are_chunks: bool  # whether a dash or a colon that stands alone counts as a chunk
     syllable_language: str | None  # None: the language of the text
-    max_unspaced_share: float  # of letters in scripts without spaces, above which words cannot be counted
+    max_unspaced_share: float  # with more of its letters in scripts without spaces, a text's words are not counted
 
 
 _WORD = r"[\p{L}\p{N}\p{Mn}\p{Mc}_--\p{Variation_Selector}]"
@@ -31,22 +32,24 @@ _STOP_INSIDE_WORD = re.compile(r"[.!?](?=\w)(?<![.!?]{2})")
 
 
 def _respell(chunks: str) -> str:
-    """One spelling for accents and apostrophes; no web address, no quotation mark in a token, no stop in `3.5`."""
+    """Unify accents and apostrophes, drop web addresses, and keep quotes out of tokens and `3.5` from being a stop."""
     chunks = unicodedata.normalize("NFC", _PILED_ACCENTS.sub("", chunks)).replace("’", "'").replace("ʼ", "'")
     return _STOP_INSIDE_WORD.sub(",", _QUOTE_MARK.sub('"', _ADDRESS.sub("", chunks)))
 
 
 RULES = {
-    "paper": Rules(
+    "paper": MethodRules(
         read_markup=markup.as_typed,
+        count_emoji=markup.count_emoji_runs,
         respell=str,
         is_word_character=re.compile(r"\w").match,
         symbols_are_chunks=True,
         syllable_language="en",
         max_unspaced_share=1.0,
     ),
-    "corrected": Rules(
+    "corrected": MethodRules(
         read_markup=markup.as_rendered,
+        count_emoji=markup.count_displayed_emoji,
         respell=_respell,
         is_word_character=regex.compile(_WORD, regex.VERSION1).match,
         symbols_are_chunks=False,

@@ -10,7 +10,7 @@ from stylevote.text.characters import Characters, join_lines, run_starts, split_
 from stylevote.text.columns import distinct
 from stylevote.text.languages import are_function_words
 from stylevote.text.ragged import Ragged
-from stylevote.text.rules import Rules
+from stylevote.text.rules import MethodRules
 from stylevote.text.syllables import count_syllables
 
 _VOWELS = frozenset("aeiouyàâäéèêëîïôùûüœæ")
@@ -22,7 +22,7 @@ _NOT_A_CONTRACTION = re.compile(r"'(?![tsd]|ve|ll|re)")  # textstat drops these 
 class Vocabulary:
     """Every array has an element, and every `Ragged` a row, for each distinct chunk."""
 
-    def __init__(self, chunks: pa.Array, rules: Rules, language: str) -> None:
+    def __init__(self, chunks: pa.Array, rules: MethodRules, language: str) -> None:
         self._rules, self._language = rules, language
         self._lines = rules.respell(join_lines(chunks))
         self._written, self._lowered = Characters(self._lines), Characters(self._lines.lower())
@@ -51,10 +51,12 @@ class Vocabulary:
     def word_parts(self) -> tuple[np.ndarray, Ragged]:
         return self._parts(self._in_word)
 
-    def tokens(self) -> tuple[Ragged, np.ndarray]:
-        """The numbers of each chunk's tokens, and whether each number is a content word."""
-        strings, tokens = self._lowered.runs(self._in_token(self._lowered))
-        return tokens, ~are_function_words(strings, self._language)
+    def tokens(self) -> tuple[pa.Array, Ragged]:
+        """The distinct tokens, and each chunk as a row of positions among them."""
+        return self._lowered.runs(self._in_token(self._lowered))
+
+    def are_content_words(self, tokens: pa.Array) -> np.ndarray:
+        return ~are_function_words(tokens, self._language)
 
     def uncapitalised_tokens(self) -> Ragged:
         strings, tokens = self._written.runs(self._in_token(self._written))
