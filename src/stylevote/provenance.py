@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 class Provenance(BaseModel):
-    """Travels in `battles.attrs` and in a prepared file's metadata. It holds no user text and no path."""
+    """Travels in `battles.attrs` and in a prepared file's metadata. It holds no prompt, answer or path."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -32,10 +32,12 @@ class Provenance(BaseModel):
 
     @classmethod
     def of(cls, battles: "pd.DataFrame") -> Self:
+        """The provenance of a battle table, or the defaults for a table that records none."""
         recorded = battles.attrs.get("provenance")
         return cls.model_validate_json(recorded) if recorded else cls(rows=len(battles))
 
     def attach(self, battles: "pd.DataFrame") -> "pd.DataFrame":
+        """Record this in `battles.attrs`, and return `battles`."""
         # As text, because pandas copies `attrs` deeply at every operation.
         battles.attrs = {"method": self.method, "provenance": self.model_dump_json()}
         return battles

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stylevote.errors import InputError
-from stylevote.sources.cells import as_numbers
-from stylevote.sources.dates import parse_timestamps
+from stylevote.sources.files.dates import parse_timestamps
+from stylevote.sources.files.values import as_numbers
 
 
 @pytest.mark.parametrize(

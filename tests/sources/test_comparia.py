@@ -14,9 +14,9 @@ from huggingface_hub import constants, hf_api
 import stylevote as sv
 from stylevote.errors import InputError, ParameterError
 from stylevote.provenance import Provenance
-from stylevote.sources import comparia
+from stylevote.sources.comparia.release import REPOSITORY, REVISION
 
-PINNED = f"/datasets/{comparia.REPOSITORY}/resolve/{comparia.REVISION}/comparia-fr-arena.parquet"
+PINNED = f"/datasets/{REPOSITORY}/resolve/{REVISION}/comparia-fr-arena.parquet"
 OTHER_COMMIT = "f" * 40
 
 
@@ -31,7 +31,7 @@ class Hub(BaseHTTPRequestHandler):
             status, body = 206, body[int(self.headers["Range"].removeprefix("bytes=").partition("-")[0]) :]
         self.send_response(status)
         self.send_header("X-Error-Code", code)
-        self.send_header("X-Repo-Commit", comparia.REVISION if comparia.REVISION in path else OTHER_COMMIT)
+        self.send_header("X-Repo-Commit", REVISION if REVISION in path else OTHER_COMMIT)
         self.send_header("ETag", f'"{etag}"')
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
@@ -100,7 +100,7 @@ def test_a_dropped_connection_resumes_where_it_stopped(hub):
 
 
 def test_another_revision_is_unverified_and_followed_when_it_moves(hub, release, fixtures, monkeypatch):
-    latest = PINNED.replace(comparia.REVISION, "main")
+    latest = PINNED.replace(REVISION, "main")
     hub.files[latest] = release
     provenance = Provenance.of(sv.load("comparia", revision="main"))
     assert (provenance.verified, provenance.rows) == (False, 200)

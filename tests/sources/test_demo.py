@@ -99,7 +99,7 @@ def test_the_seed_changes_the_arena_and_the_method_does_not():
 
 
 def test_the_simulated_file_gives_the_demo(tmp_path, monkeypatch):
-    monkeypatch.setattr(demo, "PART_BATTLES", 60)
+    monkeypatch.setattr(demo, "JOB_BATTLES", 60)
     monkeypatch.setattr(parallel, "cpu_count", lambda: 1)
     monkeypatch.setenv("STYLEVOTE_CACHE", str(tmp_path / "cache"))
     out = tmp_path / "turns.parquet"

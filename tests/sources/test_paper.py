@@ -12,7 +12,7 @@ from stylevote.cache import file_digest
 from stylevote.errors import InputError
 from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
-from stylevote.sources import paper
+from stylevote.sources.comparia import paper, paper_files
 
 KEY = "conversation_pair_id"
 SCORES = {
@@ -38,7 +38,7 @@ def folder(fixtures, tmp_path):
     (root / "results").mkdir()
     for path in (fixtures / "standin" / "data").iterdir():
         pd.read_parquet(path, filters=[(KEY, "<", "b000200")]).to_parquet(root / "data" / path.name)
-    (root / paper.SCORES).write_text(json.dumps(SCORES))
+    (root / paper_files.SCORES).write_text(json.dumps(SCORES))
     (root / "results" / "core_results.json").write_text("{}")
     return root
 
@@ -54,8 +54,10 @@ def server(folder, tmp_path, monkeypatch):
 
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as http:
         threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setattr(paper, "BASE_URL", f"http://127.0.0.1:{http.server_port}/")
-        monkeypatch.setattr(paper, "CHECKSUMS", {name: file_digest(folder / name) for name in paper.CHECKSUMS})
+        monkeypatch.setattr(paper_files, "BASE_URL", f"http://127.0.0.1:{http.server_port}/")
+        monkeypatch.setattr(
+            paper_files, "CHECKSUMS", {name: file_digest(folder / name) for name in paper_files.CHECKSUMS}
+        )
         monkeypatch.setenv("STYLEVOTE_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -99,7 +101,7 @@ def test_a_wrong_checksum_stops_and_is_not_kept(server, folder, tmp_path):
 
 
 def test_a_file_that_the_server_lacks_stops(server, folder):
-    (folder / paper.BATTLES).unlink()
+    (folder / paper_files.BATTLES).unlink()
     with pytest.raises(InputError, match=r"fr_battles\.parquet: the server answered 404.*folder"):
         read("paper")
 
@@ -120,9 +122,9 @@ def test_a_folder_is_verified_by_its_checksums(server, folder):
 
 def test_files_side_by_side_read_as_a_clone_does(folder, tmp_path):
     (flat := tmp_path / "flat").mkdir()
-    for name in paper.CHECKSUMS:
+    for name in paper_files.CHECKSUMS:
         shutil.copy(folder / name, flat)
-    assert paper.is_folder(flat) and not paper.is_folder(tmp_path)
+    assert paper_files.is_folder(flat) and not paper_files.is_folder(tmp_path)
     pd.testing.assert_frame_equal(read(flat)[0], read(folder)[0])
 
 
@@ -130,7 +132,7 @@ def test_a_bad_side_table_costs_only_its_own_columns(folder):
     (folder / "data/mattr_alt.parquet").unlink()
     (folder / "data/battle_tasks.parquet").write_bytes(b"PAR1")
     pd.DataFrame({KEY: ["b000001"], "timestamp": ["soon"]}).to_parquet(folder / "data/timestamps.parquet")
-    (folder / paper.SCORES).write_text("[")
+    (folder / paper_files.SCORES).write_text("[")
     battles = sv.load(folder)
     assert len(battles) == 200 and "mattr_a" in battles
     assert not {"mtld_a", "task", "timestamp"} & set(battles)
@@ -167,10 +169,10 @@ def test_every_type_of_timestamp_gives_the_same_time(folder, written):
 
 
 def test_an_unreadable_table_of_battles_is_an_error(folder):
-    pd.DataFrame({KEY: ["b"]}).to_parquet(folder / paper.BATTLES)
+    pd.DataFrame({KEY: ["b"]}).to_parquet(folder / paper_files.BATTLES)
     with pytest.raises(InputError, match="lacks the column 'model_a_name'"):
         read(folder)
-    (folder / paper.BATTLES).write_bytes(b"PAR1")
+    (folder / paper_files.BATTLES).write_bytes(b"PAR1")
     with pytest.raises(InputError, match="not a whole Parquet file"):
         read(folder)
 
@@ -184,8 +186,8 @@ def test_benchmarks_keep_their_names_kinds_and_providers(folder):
 
 
 def test_the_authors_own_results_match_their_pins(real):
-    files = paper.files_in(real / "authors")
-    assert {name: file_digest(path) for name, path in files.items()}.items() <= paper.CHECKSUMS.items()
+    files = paper_files.files_in(real / "authors")
+    assert {name: file_digest(path) for name, path in files.items()}.items() <= paper_files.CHECKSUMS.items()
     scores = paper.benchmarks(Parameters(source=real / "authors")).set_index("benchmark")
     assert len(scores.loc["lmarena_raw_overall"]) == 49
     assert scores.loc["epoch_capabilities_index"].agg({"model": "count", "provider": "nunique"}).tolist() == [38, 13]

@@ -7,7 +7,8 @@ import pytest
 import stylevote as sv
 from stylevote.errors import InputError
 from stylevote.provenance import Provenance
-from stylevote.sources import parallel, turns
+from stylevote.sources import parallel
+from stylevote.sources.comparia import turn_rows
 
 
 def conversation(name, answers, choices, *, other="Une réponse.", tokens=None, languages=("fr",), prompt="Bonjour"):
@@ -63,7 +64,7 @@ def test_the_reference_rows_give_the_expected_battles(reference, fixtures):
 
 @pytest.mark.parametrize(("seed", "group_rows"), [(0, 37), (1, 5000)])
 def test_order_and_row_groups_change_nothing(reference, fixtures, tmp_path, monkeypatch, seed, group_rows):
-    monkeypatch.setattr(turns, "PART_ROWS", 400)
+    monkeypatch.setattr(turn_rows, "JOB_ROWS", 400)
     monkeypatch.setattr(parallel, "cpu_count", lambda: 1)
     rows = pq.read_table(fixtures / "turns.parquet")
     shuffled = rows.take(np.random.default_rng(seed).permutation(len(rows)))
@@ -74,19 +75,19 @@ def test_order_and_row_groups_change_nothing(reference, fixtures, tmp_path, monk
         assert getattr(Provenance.of(battles), field) == getattr(Provenance.of(reference), field)
 
 
-def test_a_killed_run_goes_on_from_its_finished_parts(reference, fixtures, tmp_path, monkeypatch, capsys):
+def test_a_killed_run_goes_on_from_its_finished_jobs(reference, fixtures, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("STYLEVOTE_CACHE", str(tmp_path))
-    monkeypatch.setattr(turns, "PART_ROWS", 400)
+    monkeypatch.setattr(turn_rows, "JOB_ROWS", 400)
     monkeypatch.setattr(parallel, "cpu_count", lambda: 1)
-    examined, examine = [], turns.examine
+    examined, examine = [], turn_rows.examine
 
-    def killed_once(rows, rules):
+    def killed_once(rows, settings):
         examined.append(len(rows))
         if len(examined) == 3:
             raise KeyboardInterrupt
-        return examine(rows, rules)
+        return examine(rows, settings)
 
-    monkeypatch.setattr(turns, "examine", killed_once)
+    monkeypatch.setattr(turn_rows, "examine", killed_once)
     with pytest.raises(KeyboardInterrupt):
         sv.load(fixtures / "turns.parquet")
     pd.testing.assert_frame_equal(sv.load(fixtures / "turns.parquet"), reference)

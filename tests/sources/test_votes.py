@@ -11,7 +11,8 @@ import stylevote as sv
 from stylevote.errors import InputError, ParameterError
 from stylevote.features import paired_features
 from stylevote.provenance import Provenance
-from stylevote.sources import measuring, part, table
+from stylevote.sources import limits, measuring
+from stylevote.sources.files import row_batch
 from stylevote.text.registry import MEASURES
 
 
@@ -37,8 +38,8 @@ def test_an_unknown_label_is_quoted_with_its_first_row(label):
         sv.load(votes(["a", "tie (bothbad)", label, label]))
 
 
-def test_rows_are_numbered_across_parts(monkeypatch):
-    monkeypatch.setattr(part, "TEXT_ROWS", 2)
+def test_rows_are_numbered_across_batches(monkeypatch):
+    monkeypatch.setattr(row_batch, "TEXT_ROWS", 2)
     with pytest.raises(InputError, match="row 5 "):
         sv.load(votes([*"abab", "oops"], response_a="one", response_b="two"))
 
@@ -111,7 +112,7 @@ def test_one_model_or_no_row_is_refused():
 
 
 def test_limits():
-    names = [f"m{number}" for number in range(table.MAX_MODELS)]
+    names = [f"m{number}" for number in range(limits.MAX_MODELS)]
     assert len(sv.load(votes(["a"] * len(names), model_a=names, model_b=np.roll(names, 1)))) == 2_000
     with pytest.raises(InputError, match="2,001 models; the limit is 2,000"):
         sv.load(votes(["a"] * len(names), model_a=names))
@@ -199,15 +200,15 @@ def test_the_input_is_left_alone_and_the_table_can_be_edited():
 
 
 @pytest.mark.parametrize("method", ["paper", "corrected"])
-def test_measures_are_the_same_in_parts_and_in_parallel(method, fixtures, monkeypatch):
+def test_measures_are_the_same_in_batches_and_in_parallel(method, fixtures, monkeypatch):
     texts = pd.read_parquet(fixtures / "measures.parquet")["text"].str.strip()
     texts = texts[texts.str.len() > 0].tolist()
     frame = votes(["a"] * len(texts), response_a=texts, response_b=texts[::-1], prompt=np.arange(len(texts)) % 7)
     whole = sv.load(frame, method)
     expected = sv.measure(texts[::-1], method)
     np.testing.assert_allclose(whole[[f"{name}_b" for name in MEASURES]], expected, rtol=1e-12)
-    monkeypatch.setattr(part, "TEXT_ROWS", 50)
+    monkeypatch.setattr(row_batch, "TEXT_ROWS", 50)
     monkeypatch.setattr(measuring, "_PARALLEL_BYTES", 8_000)
-    monkeypatch.setattr(measuring, "_PIECE_BYTES", 8_000)
+    monkeypatch.setattr(measuring, "_JOB_BYTES", 8_000)
     with parallel_config("threading"):
         pd.testing.assert_frame_equal(sv.load(frame, method), whole)

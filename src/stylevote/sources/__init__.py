@@ -1,6 +1,13 @@
-"""Any input -> the battle table. Heavy libraries are imported only once there is something to read."""
+"""Any input -> the battle table.
+
+`origin` tells what a source is, and `loading` chooses its reader: `layouts` for votes in a table, `comparia` for the
+study's own data, or `demo`. Readers take their rows from `files`, and `table` finishes what they return.
+
+The readers are imported late, because a build with nothing to do asks for a `fingerprint` and must not wait for pandas.
+"""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,12 +17,20 @@ from stylevote.features import Method
 from stylevote.output import refuse_overwrite
 from stylevote.parameters import READING, Parameters
 from stylevote.provenance import Provenance
-from stylevote.sources.origin import Origin, format_of, source_name
+from stylevote.sources.comparia import release
+from stylevote.sources.files import hub
+from stylevote.sources.files.headers import as_name
+from stylevote.sources.files.paths import checksum, format_of
+from stylevote.sources.origin import Origin, source_name
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from stylevote.text.own_measures import OwnMeasures
+
 __all__ = [
+    "as_name",
+    "checksum",
     "fingerprint",
     "input_paths",
     "load",
@@ -25,19 +40,34 @@ __all__ = [
     "release_memory",
     "simulate",
     "source_name",
+    "text_bytes",
 ]
 
 
-def load(source: Any = "demo", method: Method | None = None, **reading: Any) -> "pd.DataFrame":
-    """The battle table of `source`: a built-in name, a path, an `hf://` address, a DataFrame or a Dataset.
+def load(
+    source: Any = "demo", method: Method | None = None, *, measures: "OwnMeasures | str | None" = None, **reading: Any
+) -> "pd.DataFrame":
+    """Read votes, and measure their answers.
 
-    `method=None` takes the source's default. `reading` holds parameters such as `columns`, `labels` or `mattr_window`.
+    Args:
+        source: `demo`, `paper`, `comparia`, a file, a folder, an `hf://` address, a DataFrame or a `datasets.Dataset`.
+        method: `paper` or `corrected`. The default is `paper` for Compar:IA data and the demo, else `corrected`.
+        measures: Your own measures by name, each a pattern to count or a function from a Series of answers to numbers.
+        **reading: Other parameters of reading, such as `columns`, `labels`, `keep_language` or `mattr_window`.
+
+    Returns:
+        The battle table: a row for each battle, with `model_a`, `model_b`, `winner`, and `<name>_a` and `<name>_b` for
+        each measure. It holds no text. `Provenance.of(battles)` tells its origin and the rows that were left out.
     """
     named = isinstance(source, str | os.PathLike)
     parameters = Parameters.parse({"method": method, **reading} | ({"source": source} if named else {}))
     for name in reading:
         if name not in READING:
             raise ParameterError(f"Parameter {name} cannot act on reading. These can: {', '.join(READING[1:])}.")
+    if measures is not None:
+        # The parameter admits patterns only, so a mapping goes around its validation. `loading` checks each measure.
+        own = dict(measures) if isinstance(measures, Mapping) else Parameters.parse({"measures": measures}).measures
+        parameters = parameters.model_copy(update={"measures": own})
     if named:
         return load_with(parameters)
     from stylevote.sources.loading import from_memory
@@ -46,6 +76,7 @@ def load(source: Any = "demo", method: Method | None = None, **reading: Any) -> 
 
 
 def load_with(parameters: Parameters) -> "pd.DataFrame":
+    """The battle table of `parameters.source`, as `load` returns it."""
     origin = Origin.of(parameters.source)
     from stylevote.sources.loading import from_origin
 
@@ -55,7 +86,7 @@ def load_with(parameters: Parameters) -> "pd.DataFrame":
 
 
 def release_memory() -> None:
-    """Arrow keeps what it has freed, which after reading a large table is as much again."""
+    """Give Arrow's freed memory back to the system. After reading a large table it is as much as the table."""
     import pyarrow
 
     pyarrow.default_memory_pool().release_unused()
@@ -72,15 +103,21 @@ def input_paths(parameters: Parameters) -> list[Path]:
     return [Path(given).expanduser() for given in (source, parameters.benchmarks) if given]
 
 
+def text_bytes(source: str) -> int | None:
+    """The total size of the source's files, or None if it is not plain local files."""
+    origin = Origin.of(source)
+    return sum(path.stat().st_size for path in origin.files.values()) if origin.kind == "files" else None
+
+
 def prepare(parameters: Parameters, out: Path) -> "pd.DataFrame":
     """Write the battle table to `out`, as Parquet that is a source itself, and return it."""
-    from stylevote.sources import stored
+    from stylevote.sources.files import prepared
 
-    refuse_overwrite(out, input_paths(parameters), stored.is_ours)
+    refuse_overwrite(out, input_paths(parameters), prepared.is_prepared)
     if format_of(out) != "parquet":
         raise OutputError(f"Will not write {out}: a battle table is Parquet, so its name must end in .parquet.")
     battles = load_with(parameters)
-    stored.write(battles, out)
+    prepared.write(battles, out)
     return battles
 
 
@@ -92,8 +129,9 @@ def simulate(parameters: Parameters, out: Path) -> None:
 
 
 def load_benchmarks(parameters: Parameters, provenance: Provenance) -> "pd.DataFrame | None":
-    """Scores by model, benchmark, provider and kind: the user's table, or else the source's own."""
-    from stylevote.sources import benchmarks, demo, paper
+    """Scores by model, benchmark, provider and kind: the user's table, or else the source's own, or else None."""
+    from stylevote.sources import benchmarks, demo
+    from stylevote.sources.comparia import paper
 
     if parameters.benchmarks:
         return benchmarks.read(Path(parameters.benchmarks).expanduser())
@@ -105,14 +143,9 @@ def load_benchmarks(parameters: Parameters, provenance: Provenance) -> "pd.DataF
 def _key(origin: Origin, parameters: Parameters) -> str:
     content: object = origin.checksums
     if origin.kind == "hub":
-        from stylevote.sources import hub
-
         content = hub.open_dataset(parameters.source)._fingerprint
-    elif origin.kind == "comparia":
-        from stylevote.sources import comparia
-
-        if comparia.address(parameters) != (comparia.REPOSITORY, comparia.REVISION):  # a branch can move
-            content = [path.resolve().name for path in comparia.files(parameters)]
+    elif origin.kind == "comparia" and not release.is_pinned(parameters):  # a branch can move
+        content = [path.resolve().name for path in release.download(parameters)]  # the Hub names them by checksum
     unread = {"source"} if origin.kind == "demo" else {"source", "seed"}
     settings = {name: value for name, value in parameters.changed().items() if name in set(READING) - unread}
     return digest([origin.kind, source_name(parameters.source), content, settings])

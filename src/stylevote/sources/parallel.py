@@ -1,11 +1,11 @@
-"""Long work done in parts, on every core, with progress on standard error."""
+"""Long work, shared among the cores."""
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
-from tqdm import tqdm
+
+from stylevote.console import with_progress
 
 T = TypeVar("T")
 
@@ -13,15 +13,18 @@ _MAX_WORKERS = 8  # each may take up to 1 GB
 
 
 def in_parallel(
-    work: Callable[..., T], jobs: Sequence[tuple[Any, ...]], label: str, *, bulky: bool = False
+    work: Callable[..., T], jobs: Sequence[tuple[Any, ...]], label: str, *, bulky: bool = False, here: bool = False
 ) -> Iterator[T]:
-    """The result of `work(*job)` for each job, in order. Bulky results are made only a few ahead of their use."""
-    workers = min(len(jobs), cpu_count(), _MAX_WORKERS)
+    """The result of `work(*job)` for each job, in order, with progress shown under `label`.
+
+    `bulky` results are made only a few ahead of their use. `here` keeps all the work in this process.
+    """
+    workers = 1 if here else min(len(jobs), cpu_count(), _MAX_WORKERS)
     ahead = 2 * workers if bulky else len(jobs)
-    seconds = 1 if sys.stderr.isatty() else 15  # a log keeps every redrawn bar
-    with tqdm(desc=label, total=len(jobs), unit="part", mininterval=seconds, disable=len(jobs) == 1) as progress:
+
+    def results() -> Iterator[T]:
         for start in range(0, len(jobs), ahead):
             calls = (delayed(work)(*job) for job in jobs[start : start + ahead])
-            for result in Parallel(workers, return_as="generator", batch_size=1)(calls):
-                progress.update()
-                yield result
+            yield from Parallel(workers, return_as="generator", batch_size=1)(calls)
+
+    return with_progress(results(), len(jobs), label)

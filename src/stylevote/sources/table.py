@@ -10,31 +10,32 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from stylevote.console import quoted
 from stylevote.errors import InputError
 from stylevote.features import JOINT, paired_features
 from stylevote.provenance import Provenance
-from stylevote.sources.cells import Column, as_numbers, as_scalars, as_text, distinct, opaque_codes, quoted
-from stylevote.sources.dates import parse_timestamps
+from stylevote.sources.files.dates import parse_timestamps
+from stylevote.sources.files.values import Column, as_numbers, as_scalars, as_text, distinct, opaque_codes
+from stylevote.sources.limits import MAX_MODELS, MAX_NAME_CHARACTERS, refuse_too_many_battles
 from stylevote.text.registry import MEASURES
 
-MAX_MODELS = 2_000
-MAX_BATTLES = 20_000_000
-MAX_NAME_CHARACTERS = 300
-
 WINNERS = ("model_a", "model_b", "tie")
-OUR_FEATURES = tuple(dict.fromkeys((*JOINT, *MEASURES)))
+BUILT_IN_FEATURES = tuple(dict.fromkeys((*JOINT, *MEASURES)))  # the measures and `length`, in column order
+REQUIRED = ("model_a", "model_b", "winner")
 OPTIONAL = ("id", "turns", "topic", "task", "mode", "timestamp", "voter", "prompt_id", "post_vote_turns")
 
 
 class Players(NamedTuple):
-    first: np.ndarray
-    second: np.ndarray
+    """The two models of each row, as positions in `names`. A blank name is the empty text."""
+
+    a: np.ndarray
+    b: np.ndarray
     names: list[str]
 
     def named(self) -> np.ndarray:
         """The rows where neither name is blank."""
         filled = np.array([bool(name) for name in self.names], dtype=bool)
-        return filled[self.first] & filled[self.second]
+        return filled[self.a] & filled[self.b]
 
 
 def finish(frame: pd.DataFrame, provenance: Provenance) -> pd.DataFrame:
@@ -44,11 +45,11 @@ def finish(frame: pd.DataFrame, provenance: Provenance) -> pd.DataFrame:
     names are trimmed, times parsed, voters and prompts replaced by opaque codes, and unknown columns left behind.
     """
     refuse_too_many_battles(len(frame))
-    first, second, names = players = model_codes(frame["model_a"], frame["model_b"])
+    a, b, names = players = read_players(frame["model_a"], frame["model_b"])
     keep, dropped = leave_out(
         {
             "blank model name": ~players.named(),
-            "model against itself": first == second,
+            "model against itself": a == b,
             "no vote": frame["winner"].isna().to_numpy(),
         },
         provenance.dropped,
@@ -56,21 +57,22 @@ def finish(frame: pd.DataFrame, provenance: Provenance) -> pd.DataFrame:
     if not keep.any():
         raise InputError(_why_empty(provenance.name, dropped))
     if not keep.all():
-        frame, first, second = frame[keep], first[keep], second[keep]
+        frame, a, b = frame[keep], a[keep], b[keep]
     outcomes, winners = distinct(frame["winner"], "winner")
     if unknown := {winners[code] for code in np.flatnonzero(np.bincount(outcomes))} - set(WINNERS):
         raise InputError(f"{provenance.name} holds the winner {quoted(min(unknown))}, not one of {', '.join(WINNERS)}.")
 
-    columns = {"model_a": _spelt_out(first, names), "model_b": _spelt_out(second, names)}
+    columns = {"model_a": _spelt_out(a, names), "model_b": _spelt_out(b, names)}
     columns["winner"] = _spelt_out(outcomes, winners)
-    optional = {name: _optional(frame[name], name) for name in OPTIONAL if name in frame}
+    optional = {name: _read_optional(frame[name], name) for name in OPTIONAL if name in frame}
     columns |= {name: values for name, values in optional.items() if not pd.isna(values).all()}
     features = paired_features(frame.columns)
-    for feature in [name for name in OUR_FEATURES if name in features] + sorted(set(features) - set(OUR_FEATURES)):
+    built_in = [name for name in BUILT_IN_FEATURES if name in features]
+    for feature in built_in + sorted(set(features) - set(built_in)):
         columns |= {name: as_numbers(frame[name], name) for name in (f"{feature}_a", f"{feature}_b")}
-    battles = pd.DataFrame({name: _owned(values) for name, values in columns.items()}, copy=False)
+    battles = pd.DataFrame({name: _writable(values) for name, values in columns.items()}, copy=False)
 
-    playing = np.flatnonzero(np.bincount(first, minlength=len(names)) + np.bincount(second, minlength=len(names)))
+    playing = np.flatnonzero(np.bincount(a, minlength=len(names)) + np.bincount(b, minlength=len(names)))
     notes = [*provenance.notes, *_case_notes(names[code] for code in playing), *_id_notes(battles)]
     counts = {"rows": len(battles) + sum(dropped.values()), "dropped": dropped, "notes": tuple(dict.fromkeys(notes))}
     return provenance.model_copy(update=counts).attach(battles)
@@ -86,13 +88,12 @@ def leave_out(reasons: Mapping[str, np.ndarray], earlier: Mapping[str, int]) -> 
     return keep, {reason: count for reason, count in dropped.items() if count}
 
 
-def model_codes(model_a: Column, model_b: Column) -> Players:
-    """Each side's position in the list of model names, where a blank name is the empty text."""
+def read_players(model_a: Column, model_b: Column) -> Players:
     positions: dict[str, int] = {}
     sides = []
     for column, header in ((model_a, "model_a"), (model_b, "model_b")):
         codes, written = distinct(column, header)
-        found = [positions.setdefault(as_seen(name), len(positions)) for name in written]
+        found = [positions.setdefault(normalised_name(name), len(positions)) for name in written]
         sides.append(np.array(found, dtype=np.int32)[codes])
     names = list(positions)
     models = len(names) - ("" in positions)
@@ -108,7 +109,7 @@ def model_codes(model_a: Column, model_b: Column) -> Players:
     return Players(sides[0], sides[1], names)
 
 
-def as_seen(name: str) -> str:
+def normalised_name(name: str) -> str:
     """One spelling for names that look the same: composed accents, and plain spaces for no-break ones."""
     return unicodedata.normalize("NFC", name).replace("\u00a0", " ").replace("\u202f", " ")
 
@@ -118,12 +119,7 @@ def _spelt_out(codes: np.ndarray, words: list[str]) -> pd.api.extensions.Extensi
     return pd.array(pa.array(words, pa.large_string()).take(codes), dtype="str")
 
 
-def refuse_too_many_battles(count: float) -> None:
-    if count > MAX_BATTLES:
-        raise InputError(f"The votes hold {count:,.0f} battles or more; the limit is {MAX_BATTLES:,}.")
-
-
-def _optional(values: pd.Series, name: str) -> Any:
+def _read_optional(values: pd.Series, name: str) -> Any:
     if name == "timestamp":
         return parse_timestamps(values)
     if name in ("voter", "prompt_id"):
@@ -134,7 +130,7 @@ def _optional(values: pd.Series, name: str) -> Any:
     return pd.array(as_text(values, name), dtype="str")
 
 
-def _owned(values: Any) -> Any:
+def _writable(values: Any) -> Any:
     """Arrow lends its memory read-only, and users edit their tables."""
     return values.copy() if isinstance(values, np.ndarray) and not values.flags.writeable else values
 

@@ -12,7 +12,7 @@ _MODES = {"random": 71.8, "custom": 18.7, "big-vs-small": 7.7, "small-models": 1
 _TIES = 0.05
 # Conversations that give no battle under the `paper` method, for each one that does.
 _LOSSES = {"unvoted": 0.04, "foreign": 0.01, "blank": 0.003, "cut": 0.002}
-_BARRED = 20.0  # taken from a log-weight, it keeps a model out unless no other will do
+_BARRED = 20.0  # a penalty on a log-weight, so large that the model is drawn only if no other is available
 
 
 def plan_conversations(roster: pd.DataFrame, battles: int, rng: np.random.Generator) -> pd.DataFrame:

@@ -36,8 +36,8 @@ class Manner:
 
     topic: np.ndarray
     sentences: np.ndarray
-    vocabulary: np.ndarray  # phrases of a kind that are at hand at one time; few make the answer repetitive
-    winding: np.ndarray  # the chance of each optional part of a sentence
+    vocabulary: np.ndarray  # how many phrases each slot chooses among; few make the answer repetitive
+    elaboration: np.ndarray  # the chance of each optional part of a sentence
     headers: np.ndarray  # chances for a block
     lists: np.ndarray
     code: np.ndarray
@@ -51,9 +51,9 @@ def write_answers(manner: Manner, rng: np.random.Generator) -> pa.Array:
     position = np.arange(len(answer)) - firsts[answer]
     place = position % _BLOCK
     block = np.arange(len(answer)) - place
-    # The phrases at hand slide along the lists, so that a long answer moves on.
+    # The phrases on offer shift as the answer goes on, so that a long answer keeps bringing new words.
     start = rng.integers(1000, size=len(firsts))[answer] + position // 2
-    reach, winding = manner.vocabulary[answer], manner.winding[answer]
+    reach, elaboration = manner.vocabulary[answer], manner.elaboration[answer]
 
     def happens(chance: np.ndarray | float) -> np.ndarray:
         return rng.random(len(answer), np.float32) < chance
@@ -72,8 +72,8 @@ def write_answers(manner: Manner, rng: np.random.Generator) -> pa.Array:
     item = happens(manner.lists[answer])[block] & body
     marker = np.where(happens(0.3)[block], _NUMERALS[place - titled], _BULLET)
     gap = np.select([position == 0, place <= titled, item], [0, _BREAK, _LINE], _SPACE)
-    opener, bold = body & ~item & happens(0.6 * winding), _BOLD * happens(manner.bold[answer])
-    clause, subject = body & happens(0.9 * winding), noun()
+    opener, bold = body & ~item & happens(0.6 * elaboration), _BOLD * happens(manner.bold[answer])
+    clause, subject = body & happens(0.9 * elaboration), noun()
     slots = [
         gap,
         _HEADING * heading + marker * item,
@@ -85,14 +85,14 @@ def write_answers(manner: Manner, rng: np.random.Generator) -> pa.Array:
         bold,
         pick(_VERBS) * body,
         _LATER_NOUNS[noun()] * body,
-        pick(_ADJECTIVES) * (body & happens(winding)),
-        pick(_TAILS) * (body & happens(0.4 + winding)),
+        pick(_ADJECTIVES) * (body & happens(elaboration)),
+        pick(_TAILS) * (body & happens(0.4 + elaboration)),
         pick(_CONJUNCTIONS) * clause,
         _LATER_NOUNS[noun()] * clause,
         pick(_VERBS) * clause,
         _LATER_NOUNS[noun()] * clause,
-        pick(_ADJECTIVES) * (clause & happens(winding)),
-        pick(_TAILS) * (clause & happens(0.4 + winding)),
+        pick(_ADJECTIVES) * (clause & happens(elaboration)),
+        pick(_TAILS) * (clause & happens(0.4 + elaboration)),
         _STOP * body,
         pick(_CODE) * ((place == _BLOCK - 1) & happens(manner.code[answer])),
     ]

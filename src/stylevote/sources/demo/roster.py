@@ -42,7 +42,7 @@ def make_roster(seed: int, battles: int) -> pd.DataFrame:
             "verbosity": linked(formatting, 0.6),
             "emoji": linked(formatting, 0.4),
             "variety": linked(skill, 0.3),
-            "winding": rng.normal(size=count),
+            "elaboration": rng.normal(size=count),
             "large": pd.Series(linked(skill, 0.6)).rank().to_numpy() > count / 2,
             "reasons": number % 7 == 3,
             "exposure": rng.normal(0, 0.6, count).clip(-1.2, 1.2),

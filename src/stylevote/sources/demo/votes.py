@@ -18,7 +18,7 @@ EFFECTS = dict.fromkeys(JOINT, 0.0) | {
 
 
 def vote(battles: pd.DataFrame, strengths: pd.Series, rng: np.random.Generator) -> np.ndarray:
-    """Whether A wins each battle. A feature that either answer lacks has no say."""
+    """Whether A wins each battle. A feature that either answer lacks adds nothing to the odds."""
     odds = strengths[battles["model_a"]].to_numpy() - strengths[battles["model_b"]].to_numpy()
     for feature, effect in EFFECTS.items():
         odds += effect * (battles[f"{feature}_a"] - battles[f"{feature}_b"]).fillna(0).to_numpy()

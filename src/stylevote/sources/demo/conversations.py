@@ -14,7 +14,7 @@ _CHARACTERS_PER_TOKEN = 3.4
 
 
 def write_rows(plan: pd.DataFrame, roster: pd.DataFrame, prefix: str, rng: np.random.Generator) -> pa.RecordBatch:
-    """A row for each turn. Its choice knows the models' strengths only: style gets its say once it is measured."""
+    """A row for each turn. Choices depend on strength alone; the last is drawn again once the answers are measured."""
     turns = plan.loc[plan.index.repeat(plan["turns"])].reset_index(names="conversation")
     turns["turn"] = turns.groupby("conversation").cumcount()
     conversation = turns["conversation"].to_numpy()
@@ -69,7 +69,7 @@ def _manner(turns: pd.DataFrame, models: pd.DataFrame, rng: np.random.Generator)
         topic=turns["topic"].to_numpy(),
         sentences=np.ceil(22 * np.exp(size)).clip(1, 600).astype(int),
         vocabulary=1 + np.exp(3.1 + habit("variety", 0.3, 0.55)),
-        winding=expit(habit("winding", 0.6, 0.9) + 0.3),
+        elaboration=expit(habit("elaboration", 0.6, 0.9) + 0.3),
         headers=headers,
         lists=lists,
         code=np.where(turns["request"].isin(_CODING), 0.3, 0.002),
@@ -81,7 +81,7 @@ def _manner(turns: pd.DataFrame, models: pd.DataFrame, rng: np.random.Generator)
 def _answers(
     turns: pd.DataFrame, models: pd.DataFrame, blank: np.ndarray, rng: np.random.Generator
 ) -> tuple[pa.Array, np.ndarray]:
-    """The assistant's message of each turn, a few with their reasoning in each of the places where it is found."""
+    """Each turn's assistant message and its tokens. A few hold reasoning, in each of the forms that real ones have."""
     text = write_answers(_manner(turns, models, rng), rng)
     tokens = pc.utf8_length(text).to_numpy() / _CHARACTERS_PER_TOKEN * rng.lognormal(0, 0.08, len(turns))
     chance = np.where(models["reasons"], rng.random(len(turns)), 1)

@@ -6,16 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from stylevote.console import quoted
 from stylevote.errors import InputError, ParameterError
-from stylevote.sources.cells import quoted
-from stylevote.sources.table import OPTIONAL, OUR_FEATURES
 
 IGNORE = "ignore"
-COUNTS = ("a_wins", "b_wins", "draws")
-WINNER_FLAGS = ("winner_model_a", "winner_model_b", "winner_tie")
-WEIGHTS = ("count", "weight")
-KNOWN_FEATURES = (*OUR_FEATURES, "tokens")
-_KNOWN_PAIRS = ("response", "conversation", *KNOWN_FEATURES)
+TITLE_ROWS = 50  # the header must be among this many first rows
 _SIDED = re.compile(r"(.+)_[ab]")
 
 
@@ -23,17 +18,18 @@ _SIDED = re.compile(r"(.+)_[ab]")
 class Header:
     """The columns of one kind of table. Case, spaces and punctuation in a header never matter."""
 
-    needs: tuple[tuple[str, ...], ...]  # any one of these sets makes a table
-    known: tuple[str, ...]
-    aliases: Mapping[str, str]  # in order of preference; used when no column has the name itself
-    advice: str
-    pairs: bool = False  # also read every `<name>_a` that has a `<name>_b`
-    renames: Mapping[str, str] = field(default_factory=dict)
+    needs: tuple[tuple[str, ...], ...]  # a table must have all the columns of one of these sets
+    known: tuple[str, ...]  # the columns that are read
+    advice: str  # follows the message about a missing column
+    aliases: Mapping[str, str] = field(default_factory=dict)  # other header -> our name, in order of preference
+    renames: Mapping[str, str] = field(default_factory=dict)  # the user's parameter `columns`
+    pairs: tuple[str, ...] = ()  # names that need both `_a` and `_b`. If there are any, unknown pairs are read too
+    bulky: tuple[str, ...] = ()  # columns of long text. A table that has one is read in small batches
 
     def pick(self, names: Sequence[object], where: str) -> dict[str, int]:
         """Our name for each column that is read -> its position in `names`."""
         ours = self._translate(names, where)
-        nearest = min(self.needs, key=lambda needed: len(set(needed) - set(ours)))
+        nearest = min(self.needs, key=lambda needed: len(set(needed) - set(ours)) / len(needed))
         if absent := [name for name in nearest if name not in ours]:
             shown = ", ".join(quoted(str(name)) for name in names[:20]) + (", …" if len(names) > 20 else "")
             raise InputError(f"{where} has no column {' or '.join(absent)}. It has {shown or 'none'}. {self.advice}")
@@ -44,11 +40,12 @@ class Header:
                 raise InputError(f"{where} has two columns for {name}: {both}. Remove or rename one.")
         return picked
 
-    def find(self, rows: Sequence[Sequence[object]]) -> int:
+    def find_row(self, rows: Sequence[Sequence[object]]) -> int:
         """Which of the rows that open a file is the header: the first that comes closest to one."""
         return max(range(len(rows)), key=lambda row: self.likeness(rows[row]))
 
     def likeness(self, names: Sequence[object]) -> tuple[int, int]:
+        """How much a row looks like a header: its number of expected names, then its number of cells, up to three."""
         keys = {_key(name) for name in names}
         return len(keys & self._expected), min(len(keys - {""}), 3)
 
@@ -62,7 +59,7 @@ class Header:
 
     def _translate(self, names: Sequence[object], where: str) -> list[str]:
         keys = [_key(name) for name in names]
-        renamed = self._oriented(keys, where)
+        renamed = self._their_names_to_ours(keys, where)
         taken = set(map(self._our_name, renamed.values()))
         ours = [self._our_name(renamed.get(key, name)) for key, name in zip(keys, names, strict=True)]
         # A column that was given a name displaces the one that already had it.
@@ -72,7 +69,7 @@ class Header:
                 ours[keys.index(_key(alias))] = name
         return ours
 
-    def _oriented(self, keys: Sequence[str], where: str) -> dict[str, str]:
+    def _their_names_to_ours(self, keys: Sequence[str], where: str) -> dict[str, str]:
         """`renames` from the user's headers to ours, whichever way round each was typed."""
         oriented = {}
         for pair in self.renames.items():
@@ -98,36 +95,16 @@ class Header:
 
     def _is_read(self, name: str, ours: Sequence[str], where: str) -> bool:
         sided = _SIDED.fullmatch(name)
-        if not (self.pairs and sided) or name in (*WINNER_FLAGS, "model_a", "model_b"):
+        if not (self.pairs and sided) or (name in self.known and sided[1] not in self.pairs):
             return name in self.known
         absent = [other for other in (f"{sided[1]}_a", f"{sided[1]}_b") if other not in ours]
-        if absent and sided[1] in _KNOWN_PAIRS:
+        if absent and sided[1] in self.pairs:
             raise InputError(f"{where} has the column {name} but no {absent[0]}. {self.advice}")
         return not absent and sided[1] != "full_conversation"  # it holds other models' answers
 
 
-def votes_header(renames: Mapping[str, str] | None) -> Header:
-    sides = ("model_a", "model_b")
-    return Header(
-        needs=((*sides, "winner"), (*sides, *COUNTS[:2]), (*sides, *WINNER_FLAGS)),
-        known=(
-            *(*sides, "winner", *COUNTS, *WINNER_FLAGS, *WEIGHTS, *OPTIONAL, "prompt", "language", "conv_metadata"),
-            *(f"{stem}_{side}" for stem in _KNOWN_PAIRS for side in "ab"),
-        ),
-        aliases={
-            **dict.fromkeys(("judge", "judge_hash", "voter_id", "evaluation_session_id"), "voter"),
-            "tstamp": "timestamp",
-            **dict.fromkeys(("ties", "tie", "draw"), "draws"),
-            "model_a_name": "model_a",
-            "model_b_name": "model_b",
-        },
-        advice="Name yours with the parameter columns, as in `-p columns vote=winner,left=model_a`.",
-        pairs=True,
-        renames=renames or {},
-    )
-
-
 def as_name(name: object) -> str:
+    """A header as it is spelt in the battle table: `Latency (A)` becomes `latency_a`."""
     return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", str(name)).casefold()).strip("_")
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from stylevote.errors import InputError
 
 _ADDRESS = re.compile(r"hf://datasets/(?P<repository>[\w.-]+/[\w.-]+)(?:@(?P<revision>[^/]+))?(?:/(?P<files>.*))?")
-_SHARES = {"train", "validation", "test"}
+_JOINABLE_SPLITS = {"train", "validation", "test"}
 
 
 def open_dataset(address: str) -> Any:
@@ -32,18 +32,18 @@ def open_dataset(address: str) -> Any:
         raise InputError(
             f"Cannot open {address}: {' '.join(str(error).split())[:200] or type(error).__name__}"
         ) from error
-    return whole(splits, address)
+    return as_one_dataset(splits, address)
 
 
-def whole(data: Any, where: str) -> Any:
-    """A Dataset as it is, or the splits of a DatasetDict end to end if they are shares of one set of votes."""
+def as_one_dataset(data: Any, where: str) -> Any:
+    """A Dataset as it is, or the splits of a DatasetDict end to end if they are train, validation and test."""
     import datasets
 
     if isinstance(data, datasets.Dataset):
         return data
     if not isinstance(data, datasets.DatasetDict):
         raise InputError(f"Cannot read a {type(data).__name__}: give a path, a pandas DataFrame or a datasets.Dataset.")
-    if len(data) > 1 and not set(data) <= _SHARES:
+    if len(data) > 1 and not set(data) <= _JOINABLE_SPLITS:
         raise InputError(
             f"{where} has the splits {', '.join(data)}, which may be different kinds of votes."
             " Choose one, by ending the address with its files, such as /data/human-*."

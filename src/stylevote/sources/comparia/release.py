@@ -1,54 +1,41 @@
-"""The gated Compar:IA release, or another of its layout, from the Hugging Face Hub."""
+"""Downloading the gated Compar:IA release, or another of its layout, from the Hugging Face Hub."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from stylevote.errors import InputError, ParameterError
 from stylevote.parameters import Parameters
-from stylevote.provenance import Provenance
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 REPOSITORY = "ministere-culture/comparia-fr-arena"
 REVISION = "8cd6488c5d0c3b8dfcb9339d11ae9624c84359be"
 
 
-def read(parameters: Parameters) -> "tuple[pd.DataFrame, Provenance]":
-    from stylevote.sources import turns
-
-    repository, revision = address(parameters)
-    battles, provenance = turns.read(files(parameters), parameters)
-    return battles, provenance.model_copy(
-        update={
-            "name": "comparia" if repository == REPOSITORY else repository,
-            "verified": (repository, revision) == (REPOSITORY, REVISION) and not provenance.simulated,
-            "settings": provenance.settings | {"repository": repository, "revision": revision},
-        }
-    )
-
-
 def address(parameters: Parameters) -> tuple[str, str]:
+    """The repository and the revision."""
     repository = parameters.repository or REPOSITORY
     return repository, parameters.revision or (REVISION if repository == REPOSITORY else "main")
 
 
-def files(parameters: Parameters) -> list[Path]:
+def is_pinned(parameters: Parameters) -> bool:
+    """Whether the parameters name the very revision that the paper used."""
+    return address(parameters) == (REPOSITORY, REVISION)
+
+
+def download(parameters: Parameters) -> list[Path]:
     """The release in the Hub's own cache: the Parquet file named after the repository, or else all of them."""
     import huggingface_hub as hub
     from huggingface_hub import errors
 
     repository, revision = address(parameters)
 
-    def download(name: str) -> Path:
+    def fetch(name: str) -> Path:
         return Path(hub.hf_hub_download(repository, name, repo_type="dataset", revision=revision))
 
     try:
         try:
-            return [download(f"{repository.rpartition('/')[2]}.parquet")]
+            return [fetch(f"{repository.rpartition('/')[2]}.parquet")]
         except errors.RemoteEntryNotFoundError:
             names = hub.list_repo_files(repository, repo_type="dataset", revision=revision)
-            found = [download(name) for name in sorted(names) if name.endswith(".parquet")]
+            found = [fetch(name) for name in sorted(names) if name.endswith(".parquet")]
     except errors.HFValidationError as error:
         raise ParameterError(f"Parameter repository cannot be {repository!r}: write it as owner/name.") from error
     except Exception as error:  # the Hub's library lets through the errors of whichever transport it uses

@@ -1,4 +1,4 @@
-"""The battle table on disk: Parquet, with its format version, method and provenance in the metadata."""
+"""The file that `prepare` writes: Parquet, with its format version, method and provenance in the metadata."""
 
 import json
 import os
@@ -30,14 +30,14 @@ def write(battles: pd.DataFrame, out: Path) -> None:
         os.fsync(file.fileno())  # a full disk may be reported no earlier
 
 
-def is_ours(path: Path) -> bool:
+def is_prepared(path: Path) -> bool:
     try:
         return _VERSION in (pq.read_schema(path).metadata or {})
     except (OSError, pa.ArrowException):
         return False
 
 
-def recorded_in(schema: pa.Schema, where: str) -> Provenance | None:
+def provenance_in(schema: pa.Schema, where: str) -> Provenance | None:
     """The provenance of a battle table that `prepare` wrote, or that pandas wrote with its `attrs`."""
     metadata = schema.metadata or {}
     try:

@@ -4,8 +4,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from stylevote.console import quoted
 from stylevote.errors import InputError
-from stylevote.sources.cells import Column, as_arrow, as_numbers, as_values, is_text, quoted
+from stylevote.sources.files.values import Column, as_arrow, as_numbers, as_text_or_missing, is_text
 
 _TYPE = "datetime64[us, UTC]"
 _FIX = "Write dates as 2025-01-31, or leave the column out with `-p columns timestamp=ignore`."
@@ -19,7 +20,7 @@ def parse_timestamps(values: Column) -> pd.arrays.DatetimeArray:
     if pa.types.is_timestamp(values.type) or pa.types.is_date(values.type):
         return values.cast(pa.timestamp("us", "UTC"), safe=False).to_pandas().array
     if is_text(values) or pa.types.is_nested(values.type):
-        values = as_values(values, "timestamp")
+        values = as_text_or_missing(values, "timestamp")
         if not pc.all(pc.match_substring_regex(values, r"^\d+([.,]\d+)?([eE]\+?\d+)?$"), min_count=0).as_py():
             return _from_text(values.to_pandas()).astype(_TYPE).array
     return _from_numbers(pd.Series(as_numbers(values, "timestamp"))).astype(_TYPE).array

@@ -1,4 +1,4 @@
-"""Columns as people store them, read as text, as numbers or as opaque codes."""
+"""The values of a column, however they were stored, read as text, numbers, opaque codes or lists."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from stylevote.console import quoted
 from stylevote.errors import InputError
 
 Column: TypeAlias = pd.Series | pa.Array | pa.ChunkedArray
@@ -16,7 +17,7 @@ MAX_NUMBER = 1e100  # sums of squares must not overflow
 
 # Unicode white space, then the invisible marks that copying and pasting leaves behind.
 _PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\u200e\u200f\u2060\ufeff"
-_IRREGULAR = pa.struct([("irregular", pa.null())])  # lists or records of no one shape, which every reader refuses
+_IRREGULAR = pa.struct([("irregular", pa.null())])  # stands for lists or records of mixed shapes; readers refuse it
 _NO_VALUE = ["na", "n/a", "#n/a", "nan", "nat", "<na>", "null", "none", "\\n", "-", "–", "—"]
 _DIGITS = r"^[+-]?(([1-9]\d{{0,2}}([{group}]\d{{3}})+|\d+)([{mark}]\d*)?|[{mark}]\d+)(e[+-]?\d+)?$"
 _NUMBER = {mark: _DIGITS.format(mark=mark, group=group) for mark, group in (".,", ",.")}  # by decimal mark
@@ -56,7 +57,7 @@ def as_text(values: Column, name: str) -> pa.Array:
     return pc.if_else(blank, None, text) if pc.any(blank).as_py() else text
 
 
-def as_values(values: Column, name: str) -> pa.Array:
+def as_text_or_missing(values: Column, name: str) -> pa.Array:
     """As `as_text`, for numbers, dates and codes: there, words such as `NA` mean that the value is missing."""
     text = as_text(values, name)
     return pc.if_else(pc.is_in(pc.utf8_lower(text), pa.array(_NO_VALUE, text.type)), None, text)
@@ -72,14 +73,17 @@ def distinct(values: Column, name: str) -> tuple[np.ndarray, list[str]]:
 
 
 def as_scalars(values: Column, name: str) -> pa.Array:
+    """Integers and text as they are, since they can be compared as they are. Anything else as text."""
     values = as_arrow(values)
     return values if is_text(values) or pa.types.is_integer(values.type) else as_text(values, name)
 
 
 def opaque_codes(values: Column, name: str = "voter") -> pd.arrays.IntegerArray:
-    """Number the distinct values in order of appearance, which says nothing about them. A blank or `NA` is missing."""
+    """Number the distinct values in order of appearance, so that no code reveals its value. `NA` is missing."""
     values = as_arrow(values)
-    codes = pc.dictionary_encode(values if pa.types.is_integer(values.type) else as_values(values, name)).indices
+    codes = pc.dictionary_encode(
+        values if pa.types.is_integer(values.type) else as_text_or_missing(values, name)
+    ).indices
     return pd.arrays.IntegerArray(
         pc.fill_null(codes, 0).to_numpy().astype(np.int64), codes.is_null().to_numpy(zero_copy_only=False)
     )
@@ -92,22 +96,22 @@ def holds_numbers(columns: Sequence[pa.Array]) -> bool:
     if not any(map(is_text, columns)):
         return True
     sample = pa.concat_arrays([column.drop_null()[:10_000].cast(pa.large_string()) for column in columns])
-    text = _digits(sample, "").drop_null()
+    text = _plain_digits(sample, "").drop_null()
     return pc.match_substring_regex(text, "|".join(_NUMBER.values())).true_count >= len(text) / 2
 
 
 def as_numbers(values: Column, name: str, *, whole: bool = False, semicolons: bool = False) -> np.ndarray:
     """Read a column as float64, with a decimal point or a decimal comma, whichever all of its cells fit.
 
-    `1,234` fits both. It is settled if the column holds counts (`whole`) or if every cell has three decimals, and
-    `1.234` is also settled outside files with `semicolons`, where points often group thousands.
+    `1,234` fits both. It is read as thousands in a column of counts (`whole`), as decimals if every cell has three of
+    them, and is otherwise an error. So is `1.234` in a file with `semicolons`, where points often group thousands.
     """
     values = as_arrow(values)
     if pa.types.is_integer(values.type) or pa.types.is_floating(values.type) or pa.types.is_boolean(values.type):
         numbers = values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     else:
         encoded = pc.dictionary_encode(as_scalars(values, name))
-        read = _read_numbers(_digits(encoded.dictionary, name), name, whole, semicolons)
+        read = _read_numbers(_plain_digits(encoded.dictionary, name), name, whole, semicolons)
         numbers = read.take(encoded.indices).to_numpy(zero_copy_only=False)
     if (np.abs(numbers) > MAX_NUMBER).any():
         raise InputError(
@@ -117,8 +121,8 @@ def as_numbers(values: Column, name: str, *, whole: bool = False, semicolons: bo
     return numbers
 
 
-def _digits(values: pa.Array, name: str) -> pa.Array:
-    text = pc.utf8_lower(as_values(values, name))
+def _plain_digits(values: pa.Array, name: str) -> pa.Array:
+    text = pc.utf8_lower(as_text_or_missing(values, name))
     for pattern, plain in ((r"(\d)[ '’\x{a0}\x{202f}](\d{3})", r"\1\2"),) * 2 + (
         ("−", "-"),
         ("^true$", "1"),
@@ -157,6 +161,15 @@ def _read_numbers(text: pa.Array, name: str, whole: bool, semicolons: bool) -> p
     )
 
 
-def quoted(value: str) -> str:
-    """A user's value, short enough for a one-line message."""
-    return repr(value if len(value) <= 60 else value[:60] + "…")
+def is_list(values: pa.Array) -> bool:
+    return isinstance(values.type, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
+
+
+def has_fields(values: pa.Array, *names: str) -> bool:
+    return pa.types.is_struct(values.type) and set(names) <= set(values.type.names)
+
+
+def flattened(lists: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """The items of all the lists, end to end, and the row that each came from."""
+    lengths = pc.fill_null(pc.list_value_length(lists), 0).to_numpy()
+    return pc.list_flatten(lists), np.repeat(np.arange(len(lists)), lengths)

@@ -1,0 +1,6 @@
+"""The study's own data.
+
+`paper` reads the authors' public tables, which `paper_files` finds. `turn_rows` reads the gated release, which
+`release` downloads, or any file of its layout: `cut` measures what each voter saw, and `merge` keeps one battle for
+each conversation.
+"""

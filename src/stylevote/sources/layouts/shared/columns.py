@@ -1,0 +1,18 @@
+"""The standard columns of a table of votes, as the manual lists them. Any layout can have them."""
+
+from stylevote.sources.table import BUILT_IN_FEATURES, OPTIONAL, REQUIRED
+
+WEIGHTS = ("count", "weight")  # read only to be refused
+ANSWERS = ("response_a", "response_b", "conversation_a", "conversation_b")
+NUMERIC_PAIRS = (*BUILT_IN_FEATURES, "tokens")
+PAIRS = ("response", "conversation", *NUMERIC_PAIRS)
+STANDARD = (
+    *(*REQUIRED, *OPTIONAL, *WEIGHTS, "prompt", "language"),
+    *(f"{name}_{side}" for name in PAIRS for side in "ab"),
+)
+ALIASES = {
+    **dict.fromkeys(("judge", "judge_hash", "voter_id", "evaluation_session_id"), "voter"),
+    "tstamp": "timestamp",
+    "model_a_name": "model_a",
+    "model_b_name": "model_b",
+}
