@@ -172,9 +172,16 @@ def test_the_cache_and_the_fingerprint_follow_content_and_parameters(tmp_path):
 def test_a_fingerprint_does_not_wait_for_pandas(tmp_path):
     code = (
         "import sys; from stylevote import parameters, sources;"
-        "sources.fingerprint(parameters.Parameters(source=sys.argv[1])); sys.exit('pandas' in sys.modules)"
+        "sources.fingerprint(parameters.Parameters(source=sys.argv[1])); "
+        "sys.exit('pandas' in sys.modules or 'pyarrow' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code, written(tmp_path, "votes.csv", PLAIN)]).returncode == 0
+
+
+def test_only_plain_files_have_a_size(tmp_path, fixtures):
+    first, _ = written(tmp_path, "0.csv", PLAIN), written(tmp_path, "1.csv", PLAIN * 2)
+    given = [first, tmp_path, fixtures / "standin", "demo", "hf://datasets/me/arena"]
+    assert [sources.text_bytes(str(source)) for source in given] == [len(PLAIN), 3 * len(PLAIN), None, None, None]
 
 
 def test_source_names_are_safe_folders_and_never_the_demos():

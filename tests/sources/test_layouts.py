@@ -1,6 +1,7 @@
 """LMArena's releases, counts per pair, turn rows, Datasets and the Hub, and the real files."""
 
 import json
+import sys
 
 import datasets
 import numpy as np
@@ -12,6 +13,7 @@ from stylevote import sources
 from stylevote.errors import InputError
 from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
+from stylevote.sources import layouts
 
 PAIR = {"model_a": "x", "model_b": "y"}
 ANSWERS = {"a": ["# One", "**two**"], "b": [None, "no"]}
@@ -77,6 +79,46 @@ def test_counts_per_pair():
     for wrong, shown in ((-1, "-1"), (0.5, "0.5"), (None, "nothing")):
         with pytest.raises(InputError, match=f"b_wins holds {shown} in row 2"):
             sv.load(counts.assign(b_wins=[1, wrong]))
+
+
+def test_a_winner_column_goes_before_flags_and_counts():
+    row = PAIR | {"winner": "b", "a_wins": 5, "b_wins": 0}
+    flags = {"winner_model_a": 1, "winner_model_b": 0, "winner_tie": 0}
+    for battles in (sv.load(pd.DataFrame([row])), sv.load(pd.DataFrame([row | flags]))):
+        assert battles.to_dict("records") == [PAIR | {"winner": "model_b"}]
+
+
+def test_kaggle_s_turns_need_no_prompt():
+    row = PAIR | {f"response_{side}": json.dumps(texts) for side, texts in ANSWERS.items()}
+    battles = sv.load(pd.DataFrame([row | {"winner_model_a": 0, "winner_model_b": 1, "winner_tie": 0}]))
+    assert measured(battles) == ["model_b", 2, 1, 1, 0, 13, 2]
+
+
+def test_an_empty_row_keeps_its_number():
+    counts = pd.DataFrame([PAIR | {"a_wins": 1, "b_wins": 1}, {}, PAIR | {"a_wins": 1, "b_wins": -1}])
+    with pytest.raises(InputError, match="holds -1 in row 3"):
+        sv.load(counts)
+
+
+NEW_LAYOUT = """
+import numpy as np
+from stylevote.sources.layouts.shared.layout import B_WINS, Layout, Votes
+
+def restate(batch):
+    sides = batch.with_columns(model_a=batch["beaten"], model_b=batch["champion"])
+    return Votes(sides, np.full(len(batch), B_WINS))
+
+LAYOUT = Layout(needs=("champion", "beaten"), restate=restate)
+"""
+
+
+def test_a_new_module_is_a_new_layout(tmp_path, monkeypatch):
+    (tmp_path / "knockout.py").write_text(NEW_LAYOUT)
+    (tmp_path / "votes.csv").write_text("Our cup\nChampion;Beaten;Judge\ny;x;ann\n")
+    monkeypatch.setattr(layouts, "__path__", [*layouts.__path__, str(tmp_path)])
+    monkeypatch.setattr(layouts, "registry", layouts.registry.__wrapped__)
+    assert sv.load(tmp_path / "votes.csv").to_dict("records") == [PAIR | {"winner": "model_b", "voter": 0}]
+    del sys.modules[f"{layouts.__name__}.knockout"]
 
 
 def test_turn_rows_give_the_same_battles_in_any_container(fixtures, tmp_path):

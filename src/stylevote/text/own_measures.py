@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pandas.api.types import infer_dtype, is_list_like
+from pandas.api.types import is_list_like
 
 from stylevote.console import quoted
 from stylevote.errors import ParameterError
@@ -16,7 +18,6 @@ from stylevote.text.registry import MEASURES
 OwnMeasures: TypeAlias = Mapping[str, str | re.Pattern[str] | Callable[[pd.Series], Any]]
 
 _NAME = re.compile(r"[a-z][a-z0-9]*(_[a-z0-9]+)*")
-_NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty")  # as pandas names them
 # With pandas' default storage, `.str` methods use Arrow's patterns, where \b and \w know no accents.
 _PYTHON_STRINGS = pd.StringDtype("python", na_value=np.nan)
 _CONTRACT = "A function takes a Series of answers and returns one number for each."
@@ -85,21 +86,25 @@ def _call(name: str, function: Callable[[pd.Series], Any], answers: list[str]) -
     try:
         result = function(pd.Series(answers, dtype=_PYTHON_STRINGS))
         is_column = is_list_like(result, allow_sets=False) and getattr(result, "ndim", 1) == 1
-        values = pd.Series(result) if is_column else None
-    except Exception as error:  # the user's code; otherwise a reader could take its OSError for a damaged file
-        raise ParameterError(
-            f"Measure {name} raised {type(error).__name__}: {_one_line(error)}. {_CONTRACT}"
-        ) from error
+        values = pd.Series(result) if is_column else None  # a generator runs only now
+    except Exception as error:  # left as it is, an OSError would be blamed on the file that is being read
+        cause = f"{type(error).__name__}: {_one_line(error)}"
+        raise ParameterError(f"Measure {name} raised {cause}. {_CONTRACT}") from error
     if values is None:
         raise ParameterError(f"Measure {name} returned {type(result).__name__}, not a column. {_CONTRACT}")
-    if len(values) != len(answers):
-        lengths = f"{len(values):,}, not {len(answers):,}"
+    return _as_numbers(name, values, len(answers))
+
+
+def _as_numbers(name: str, values: pd.Series, count: int) -> np.ndarray:
+    if len(values) != count:
+        lengths = f"{len(values):,}, not {count:,}"
         raise ParameterError(f"Measure {name} returned a column of the wrong length: {lengths}. {_CONTRACT}")
-    if values.index.is_unique and values.index.isin(range(len(answers))).all():
+    if values.index.is_unique and values.index.isin(range(count)).all():
         values = values.sort_index()  # the function may have sorted or grouped the answers
-    if (kind := infer_dtype(values.dropna())) not in _NUMBERS:
-        raise ParameterError(f"Measure {name} returned {kind} values, not numbers. {_CONTRACT}")
-    numbers = values.to_numpy(float, na_value=np.nan)
+    for value in values.dropna():
+        if not isinstance(value, Real | Decimal | np.bool_):
+            raise ParameterError(f"Measure {name} returned {type(value).__name__} values, not numbers. {_CONTRACT}")
+    numbers = values.astype(object).to_numpy(float, na_value=np.nan)
     if np.isinf(numbers).any():
         raise ParameterError(f"Measure {name} returned an infinite value. Return NaN where it is undefined.")
     return numbers
