@@ -74,7 +74,7 @@ def _roster(provenance: Provenance) -> pd.DataFrame:
 
 
 def _jobs(parameters: Parameters) -> list[tuple[int, int, int]]:
-    """The seed, the size and the first battle of each job. Each has its own random stream, whatever the cores."""
+    """Each job has its own stream of random numbers, so the number of cores does not change the demo."""
     battles = parameters.demo_battles
     return [(parameters.seed, battles, first) for first in range(0, battles, JOB_BATTLES)]
 

@@ -12,7 +12,7 @@ from stylevote.sources.files.values import distinct
 from stylevote.sources.layouts.shared.layout import A_WINS, B_WINS, NO_VOTE, TIE
 from stylevote.sources.table import WINNERS, Players, normalised_name
 
-NAME, UNKNOWN = NO_VOTE + 1, NO_VOTE + 2  # a label that is looked up among the two models' names, and one not found
+NAME, UNKNOWN = NO_VOTE + 1, NO_VOTE + 2  # a label that may be a model's name, and one that means nothing
 _WORDS = {
     **dict.fromkeys(("model a", "modela", "a", "a better", "left"), A_WINS),
     **dict.fromkeys(("model b", "modelb", "b", "b better", "right"), B_WINS),
