@@ -13,7 +13,7 @@ from workload import ROOT
 
 import stylevote as sv
 from stylevote.build.sections import choose, read_sections
-from stylevote.sources import stored
+from stylevote.sources.files import prepared
 
 _RELEASE_BATTLES = 433_000  # the demo then has about as many turn rows as the Compar:IA release
 _A_FEW_SECONDS = 5
@@ -88,7 +88,7 @@ def prepare(workload):
     size = flags({"demo_battles": battles, "seed": workload.seed})
     launch("stylevote", "simulate", "--out", turns, *size, folder=folder)
     finished = launch("stylevote", "prepare", turns, "--out", table, folder=workload.folder())
-    provenance, kept = stored.recorded_in(pq.read_schema(table), table.name), pq.read_metadata(table).num_rows
+    provenance, kept = prepared.provenance_in(pq.read_schema(table), table.name), pq.read_metadata(table).num_rows
     rows, dropped = pq.read_metadata(turns).num_rows, sum(provenance.dropped.values())
     yield Line(
         f"`stylevote prepare`: {rows:,} simulated turn rows, {turns.stat().st_size / 1e9:.2f} GB",

@@ -13,7 +13,7 @@ from report import Skipped
 import stylevote as sv
 from stylevote.analyses.simulation import World
 from stylevote.provenance import Provenance
-from stylevote.sources import stored
+from stylevote.sources.files import prepared
 
 ROOT = Path(__file__).resolve().parents[1]
 PAPER_MODELS, PAPER_BATTLES = 116, 137_293
@@ -58,7 +58,7 @@ class Workload:
         """As a battle table that the commands read."""
         path = self.folder() / "battles.parquet"
         provenance = Provenance.of(table).model_copy(update={"rows": len(table), "dropped": {}})
-        stored.write(provenance.attach(table.copy()), path)
+        prepared.write(provenance.attach(table.copy()), path)
         return path
 
 

@@ -87,7 +87,7 @@ sv.say(
 sv.ranking(
     views,
     f"The leading models. {words.message(board.adjusted.errors().basis)}."
-    + f" The adjusted ranking controls for {sentences.adjustment(board)}." * bool(board.controls),
+    + (f" The adjusted ranking controls for {sentences.adjustment(board)}." if board.controls else ""),
     f"The models in order of rating, each with its interval. {board.rated.index[0]} is first.",
 )
 sv.note("Reading this ranking", board.notes)
@@ -104,7 +104,7 @@ headlines = [f"{sv.estimate(odds, name)} for {words.term(name)}" for name in wor
 sv.say(
     f"The [joint model](05_language.ipynb) fits every measure at once, on the {words.share(joint.sample.share)} of "
     "the votes that have them all.",
-    f"One standard step changes the odds of winning by {words.listing(headlines)}." * bool(headlines),
+    f"One standard step changes the odds of winning by {words.listing(headlines)}." if headlines else "",
     sentences.verdicts(odds),
 )
 

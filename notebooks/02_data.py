@@ -93,11 +93,12 @@ sv.say(
     f"Ties make up {words.share(ties / len(battles))} and {fate}." if ties else "There are no ties.",
     f"The median model took part in {words.count(exposure.median(), 'battle')}, the rarest in "
     f"{words.number(exposure.min())} and the busiest in {words.number(exposure.max())}.",
-    f"The votes involve {words.listing(groups)}." * bool(groups),
-    f"Length is counted in {provenance.length_unit}." * bool(provenance.length_unit),
+    f"The votes involve {words.listing(groups)}." if groups else "",
+    f"Length is counted in {provenance.length_unit}." if provenance.length_unit else "",
     f"Syllables are counted with `text_language` set to `{provenance.text_language}`."
-    * (provenance.measured_with == "corrected"),
-    f"Pairs were chosen in the modes {words.listing(shares)}." * (len(shares) > 1),
+    if provenance.measured_with == "corrected"
+    else "",
+    f"Pairs were chosen in the modes {words.listing(shares)}." if len(shares) > 1 else "",
 )
 sv.note("About this input", list(provenance.notes))
 

@@ -192,7 +192,7 @@ sv.say(
     f"In this run, adding the {words.count(len(products), 'product')} that can be estimated "
     f"{'improves' if p < 0.05 else 'does not detectably improve'} the fit (χ² = {statistic:.1f} on "
     f"{words.count(len(products), 'degree')} of freedom, {words.p_value(p)}).",
-    "That is a Wald test, whose p-value we never take below the likelihood ratio's." * (not test.exact),
+    "That is a Wald test, whose p-value we never take below the likelihood ratio's." if not test.exact else "",
     f"After correction, {words.terms(clear)} {'are' if len(clear) > 1 else 'is'} significant "
     f"({sv.ref('formatting-products')}).",
 )

@@ -78,9 +78,10 @@ if full.sample.share < 0.5:
 own = [name for name in odds.index if name in words.HEADLINE or name not in sv.JOINT]
 changes = [f"{sv.estimate(odds, name)} for {words.terms([name])}" for name in own]
 sv.say(
-    f"In this run, one standard step changes the odds of winning by {words.listing(changes)}." * bool(own),
+    f"In this run, one standard step changes the odds of winning by {words.listing(changes)}." if own else "",
     sentences.verdicts(odds),
-    f"{sv.ref('joint-odds')} shows every estimate. The model uses {words.share(full.sample.share)} of the votes.",
+    f"{sv.ref('joint-odds')} and {sv.ref('joint-table')} have every estimate.",
+    f"The model uses {words.share(full.sample.share)} of the votes.",
 )
 sv.figure(
     by_size(odds),
@@ -89,7 +90,17 @@ sv.figure(
     f"Odds changes in the joint model. The highest is for {words.term(odds['odds_pct'].idxmax())}.",
     name="joint-odds",
 )
+sv.table(
+    {"Odds change": odds, "Significant": odds["significant"], "Planted": study.planted(full)},
+    "Change in the odds of winning for one standard step, in the joint model.",
+    name="joint-table",
+    published="joint.full",
+)
 sv.cautions(odds)
+
+# %% [markdown] tags=["demo"]
+# On the demo, the simulated voters respond to the whole of every difference. So the intervals of a capped model need
+# not hold the planted values. The [front page](00_overview.ipynb) checks the uncapped fit.
 
 # %% [markdown]
 # ## How much of formatting was length?
@@ -127,7 +138,7 @@ for name in (paths["formatting_only"] - paths["full"]).abs().nlargest(1).index:
 sv.say(
     "Step by step, the share of decisive battles called right is "
     f"{words.listing(words.share(share) for share in accuracy.values())}, counted on the battles that were fitted. "
-    f"{sv.ref('joint-steps')} and {sv.ref('joint-table')} have the estimates."
+    f"{sv.ref('joint-steps')} and {sv.ref('joint-nested')} have the estimates."
 )
 nested = {titles[step]: rows for step, rows in (earlier | {"full": odds}).items()}
 sv.figure(
@@ -139,15 +150,10 @@ sv.figure(
 )
 sv.table(
     {titles[step]: steps[step].odds for step in earlier}
-    | {titles["full"]: odds, "Planted": study.planted(full), "No model terms": pooled.odds},
-    "Change in the odds of winning for one standard step. The paper's figures are those of its full model.",
-    name="joint-table",
-    published="joint.full",
+    | {titles["full"]: full.odds, "No model terms": pooled.odds},
+    "Change in the odds of winning for one standard step, in each of the four fits.",
+    name="joint-nested",
 )
-
-# %% [markdown] tags=["demo"]
-# On the demo, the simulated voters respond to the whole of every difference. So the intervals of a capped model need
-# not hold the planted values. The [front page](00_overview.ipynb) checks the uncapped fit.
 
 # %% [markdown]
 # ## Which features overlap?

@@ -165,8 +165,11 @@ study.record("diversity.length_spearman", {"all": overall, **within}, "correlati
 low, median, high = map(words.number, quartiles)
 sv.say(
     f"In this run, MATTR's rank correlation with length is {words.correlation(overall)}"
-    + f", and between {words.correlation(within.min())} and {words.correlation(within.max())} within the quartiles"
-    * (len(within) > 1)
+    + (
+        f", and between {words.correlation(within.min())} and {words.correlation(within.max())} within the quartiles"
+        if len(within) > 1
+        else ""
+    )
     + f". The median length is {median} {study.provenance.length_unit or 'units'} (quartiles {low} and {high}), and "
     f"{words.share(mattr.isna().mean())} of the answers have no MATTR."
 )
@@ -187,7 +190,7 @@ study.record("diversity.{}.battles", halves["battles"].groupby(level="half").fir
 found = [f"{sv.estimate(halves, row)} in the {row[0]} half" for row in halves.index if row[1] == "mattr"]
 sv.say(
     f"In this run, the halves part at a length of {words.number(longer.median())} ({sv.ref('halves')}).",
-    f"MATTR's estimate is {words.listing(found)}." * bool(found),
+    f"MATTR's estimate is {words.listing(found)}." if found else "",
 )
 sv.table(
     {f"{half.title()} half": halves.loc[half] for half in halves.index.unique("half")}
@@ -225,7 +228,11 @@ sv.say(f"{sv.ref('diversity')} has this run's estimates.", sentences.verdicts(va
 sv.table(
     {"Odds change": variety, "Battles": variety["battles"], "Spearman with MATTR": with_mattr.rename("correlation")},
     "Each measure in MATTR's place in the joint model, with 95% sandwich intervals."
-    + " The function words come from a library, and are not the authors' list." * (study.provenance.kind != "paper"),
+    + (
+        " The function words come from a library, and are not the authors' list."
+        if study.provenance.kind != "paper"
+        else ""
+    ),
     name="diversity",
     published="diversity.{}.odds",
 )

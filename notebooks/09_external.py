@@ -165,7 +165,7 @@ sv.say(
     f"In this run, adjusting for formatting raises the correlation with {', and with '.join(by_kind)}.",
     f"Of the {len(changes)} intervals, {up or 'none'} {'lie' if up > 1 else 'lies'} above zero and {down or 'none'} "
     f"below ({sv.ref('external-changes')}). {sv.ref('external-spearman')} has the correlations themselves.",
-    f"We leave out {words.names(left_out)}, for want of {MIN_MATCHES} matched models that differ." * bool(left_out),
+    f"We leave out {words.names(left_out)}, for want of {MIN_MATCHES} matched models that differ." if left_out else "",
 )
 sv.figure(
     changes_chart(lambda adjustment: changes.xs(adjustment, level="adjustment")),

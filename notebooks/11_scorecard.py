@@ -77,7 +77,8 @@ sv.say(
     f"this run agrees with the paper in {words.out_of((tested == 'agrees').sum(), len(tested), 'case')}. The other "
     f"{len(theirs) - len(verdicts)} figures have no verdict, because this input cannot give them.",
     "Tasks and function words follow our own lists here, so the figures that rest on them differ by design."
-    * (study.provenance.kind == "comparia"),
+    if study.provenance.kind == "comparia"
+    else "",
 )
 by_section = pd.crosstab(card.index.map(section), card["verdict"].fillna("no verdict").to_numpy())
 sv.table(
@@ -198,7 +199,7 @@ sv.table(
     {
         "Paper": theirs.loc[order],
         "This run": as_printed(ours),
-        "Verdict": card.loc[order, "verdict"],
+        "Verdict": card["verdict"].reindex(order),
         "Significance": card["significance"],
         "Authors' optimiser": as_printed(card[["as_authors"]].astype(float)),
         "Id": order.to_series(),

@@ -82,7 +82,7 @@ for scale, rows in deltas.items():
 
 
 def on(names):
-    return f"the {words.listing(SCALES[name] for name in names)} scale{'s' * (len(names) > 1)}"
+    return f"the {words.listing(SCALES[name] for name in names)} scale{'s' if len(names) > 1 else ''}"
 
 
 changes = depth_p < 0.05
@@ -235,7 +235,8 @@ if helps["within_answers"]:
 else:
     answer = "**There is no clear sign of interaction**, as far as tests on such skewed counts can see." + (
         " What the paper's term finds favours one side of the screen, and may come from a few extreme battles."
-        * helps["of_contrasts"]
+        if helps["of_contrasts"]
+        else ""
     )
 sv.say(
     answer,
@@ -363,13 +364,13 @@ def report_methods(prefix, name, both, opening):
         f"From `paper` to `corrected`, **the verdict changes for "
         f"{words.out_of(len(changed), len(rows), 'headline association')}**: {words.listing(changed)}."
         if changed
-        else "**No headline association changes its verdict.**" * bool(len(rows)),
+        else ("**No headline association changes its verdict.**" if len(rows) else ""),
         opening,
         f"Of the {words.count(len(moves), 'model')} that both methods rate in the {model} fit,",
         f"{(moves > 0).sum()} would change rank, by at most {words.count(moves.max(), 'place')}."
         if moves.any()
         else "none changes rank.",
-        f"{sv.ref(name)} sets the two side by side." * bool(len(rows)),
+        f"{sv.ref(name)} sets the two side by side." if len(rows) else "",
     )
     if len(rows):
         sizes = [f"{len(a.sample):,} and {len(b.sample):,} in the {x} fit" for x, (a, b) in pairs_of(both)]
@@ -460,8 +461,8 @@ curve = curve.drop_duplicates([*DECISIONS, "recipe", "terms", "battles"], ignore
 recipes = curve["recipe"].dropna()
 study.record("stress.curve.fits", len(curve))
 sv.say(
-    f"This run's data allows {words.count(len(curve) - len(recipes), 'distinct fit')}"
-    + f", and the recipes of {words.listing(recipes.map(RECIPE_NAMES))}" * bool(len(recipes))
+    f"This run's data allows {words.count(len(curve) - len(recipes), 'distinct fit')} of our own"
+    + (f", and the recipes of {words.listing(recipes.map(RECIPE_NAMES))}" if len(recipes) else "")
     + "."
 )
 for feature in ("bold", "mattr"):
@@ -485,8 +486,8 @@ for feature in ("bold", "mattr"):
         f"significantly negative in {words.of_them(below, len(found))}. The estimate runs from "
         f"{words.odds(values.min())} to {words.odds(values.max())}, with a median of {words.odds(values.median())} "
         f"({sv.ref(f'stress-curve-{feature}')}).",
-        "Only the recipes fit it: it differs too seldom for our own rules." * grid.empty,
-        f"No fit with {name} keeps half of the votes." * bool(curve.loc[found.index, "share"].max() < 0.5),
+        "Only the recipes fit it: it differs too seldom for our own rules." if grid.empty else "",
+        f"No fit with {name} keeps half of the votes." if curve.loc[found.index, "share"].max() < 0.5 else "",
         *(
             f"The choice that matters most is {x.lower()}: it moves the median by {gap:.1f} points."
             for x, gap in sway.nlargest(1).items()
@@ -525,7 +526,9 @@ sv.say(
     f"First place {'always goes to' if len(leaders) == 1 else 'is held, in one fit or another, by'} "
     f"{words.names(leaders)}. These ranges ({sv.ref('stress-ranks')}) come from the analyst's choices, and those of "
     "the [leaderboard](12_leaderboard.ipynb) from chance.",
-    f"We skip {words.count((~wide_enough).sum(), 'fit')} with under half of the votes." * (not wide_enough.all()),
+    f"We skip {words.count((~wide_enough).sum(), 'fit')} with under half of the votes."
+    if not wide_enough.all()
+    else "",
 )
 sv.figure(
     charts.estimates(ranges.head(20), "Rank", reference=None),
@@ -592,7 +595,8 @@ def report_scores(scheme, scores, unseen):
         f"{np.log(2):.4f}, and the accuracy from {words.share(before['accuracy'])} to {words.share(after['accuracy'])} "
         f"({sv.ref(name)}).",
         f"We skip {words.count(scores.unscored, 'test battle')} with a model that the training votes do not rate."
-        * bool(scores.unscored),
+        if scores.unscored
+        else "",
     )
     sv.table(
         {

@@ -123,7 +123,8 @@ sv.say(
     f"The simulated experiments found the effect in {words.percent(power['effect'])} of the runs, and the fading in "
     f"{words.percent(power['depth'])}.",
     "With so few votes the approximation is rough: trust these two figures over the curves."
-    * any(abs(found - 80) > 3 for found in power.values()),
+    if any(abs(found - 80) > 3 for found in power.values())
+    else "",
 )
 curves = []
 for question, title in QUESTIONS.items():

@@ -6,12 +6,12 @@ A result is a Series, or a DataFrame whose first column holds the values and whi
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-Estimates = pd.Series | pd.DataFrame
+Estimates: TypeAlias = pd.Series | pd.DataFrame
 
 
 class Unit(NamedTuple):

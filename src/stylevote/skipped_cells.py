@@ -5,7 +5,7 @@ import dis
 from types import TracebackType
 from typing import Any
 
-from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
+from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 
 from stylevote.errors import NotEstimable
@@ -22,12 +22,13 @@ class SkippedCells:
         self._undefined: set[str] = set()
         shell.set_custom_exc((NotEstimable, NameError), self._show)
 
-    def after_cell(self, result: ExecutionResult) -> None:
+    def after_cell(self, result: Any) -> None:
         if self._skips(result.error_in_exec):
             result.error_in_exec = None  # or papermill would stop
-            names = _computed_names(self._shell.transform_cell(result.info.raw_cell))
-            self._undefined |= names
-            for name in names:  # a value left by an earlier run of the cell would be shown as if it were new
+            statements = ast.parse(self._shell.transform_cell(result.info.raw_cell)).body
+            self._undefined |= _bound_by(statements)
+            # A result left by an earlier run of the cell would be shown as if it were new.
+            for name in _bound_by(list(filter(_computes, statements))):
                 self._shell.user_ns.pop(name, None)
 
     def _skips(self, error: BaseException | None) -> bool:
@@ -40,13 +41,13 @@ class SkippedCells:
             shell.showtraceback((kind, error, trace), tb_offset=tb_offset)
 
 
-def _computed_names(source: str) -> set[str]:
-    """The names that a cell binds, except by an import or to a plain value such as a parameter's."""
-    cell = ast.parse(source)
-    cell.body = [
-        statement
-        for statement in cell.body
-        if not isinstance(statement, ast.Import | ast.ImportFrom) and (assigned_value(statement) or ("", ...))[1] is ...
-    ]
-    steps = dis.get_instructions(compile(cell, "cell", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT))
-    return {step.argval for step in steps if step.opname == "STORE_NAME"}
+def _computes(statement: ast.stmt) -> bool:
+    """Whether it is more than an import, a function's definition, or a plain value such as a parameter's."""
+    assigned = assigned_value(statement)
+    is_plain = assigned is not None and assigned[1] is not ...
+    return not (is_plain or isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef))
+
+
+def _bound_by(statements: list[ast.stmt]) -> set[str]:
+    code = compile(ast.Module(statements, []), "cell", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    return {step.argval for step in dis.get_instructions(code) if step.opname == "STORE_NAME"}

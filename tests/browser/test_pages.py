@@ -95,9 +95,10 @@ def test_a_table_sorts_and_searches(site, tab):
     assert all(model in row for row in shown)
 
 
-def test_code_is_one_click_away(site, tab):
+def test_models_are_open_and_other_code_is_one_click_away(site, tab):
     tab.goto((site / "notebooks/04_formatting.html").as_uri())
-    code = tab.locator(".cell_input").first
+    expect(tab.locator(".cell_input", has_text="together = sv.fit(")).to_be_visible()
+    code = tab.locator("details .cell_input").first
     expect(code).to_be_hidden()
     tab.locator(".cell summary").first.click()
     expect(code).to_be_visible()

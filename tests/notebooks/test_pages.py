@@ -68,10 +68,10 @@ def test_each_pages_suggestion_changes_a_result(name):
     small = {"demo_battles": 8000} | quickly(name)
     before, after = (run_notebook(section, **small | changes) for changes in ({}, given))
     assert section == name and len(after.rows) >= len(before.rows) / 2
-    if before.rows:
-        assert not after.results["value"].equals(before.results["value"])
-    if name == "03_methods" or not before.rows:  # what they ask for changes an example, which is not recorded
+    if name in ("01_introduction", "03_methods"):  # what they suggest changes an example, which is not recorded
         assert [table["csv"] for table in after.tables.values()] != [table["csv"] for table in before.tables.values()]
+    else:
+        assert not after.results["value"].equals(before.results["value"])
 
 
 def suggestion(name):

@@ -8,7 +8,7 @@ from matplotlib.text import Text
 
 from stylevote.errors import NotEstimable
 from stylevote.report import charts
-from stylevote.report.charts import style
+from stylevote.report.charts import look
 
 LONG = "a-model-with-a-very-long-name-2026-instruct-preview"
 
@@ -37,7 +37,7 @@ def drawn_boxes(figure, monkeypatch):
         if text.get_visible() and text.get_text():
             boxes.append((text.get_text(), text.get_window_extent(renderer)))
 
-    with style.styled():
+    with look.styled():
         monkeypatch.setattr(Text, "draw", record)
         figure.draw_without_rendering()
     return boxes
@@ -82,7 +82,7 @@ def test_labels_neither_overlap_nor_leave_the_figure(name, monkeypatch):
 
 
 def test_names_show_as_typed(awkward_names):
-    svg = style.to_svg(charts.intervals(estimates(awkward_names, group="_hidden by matplotlib"), "x"))
+    svg = look.to_svg(charts.intervals(estimates(awkward_names, group="_hidden by matplotlib"), "x"))
     written = {element.text for element in ElementTree.fromstring(svg).findall(".//{*}text")}
     assert {*awkward_names, "_hidden by matplotlib"} <= written
 
@@ -130,4 +130,4 @@ def test_an_empty_chart_is_refused(chart):
 
 
 def test_the_same_chart_is_the_same_file():
-    assert style.to_svg(CHARTS["few rows"]()) == style.to_svg(CHARTS["few rows"]())
+    assert look.to_svg(CHARTS["few rows"]()) == look.to_svg(CHARTS["few rows"]())

@@ -5,6 +5,7 @@ paper       what the paper reports: it opens a page on the demo, and otherwise f
 demo        shown only in a book on the demo
 """
 
+import ast
 import copy
 import csv
 import html
@@ -29,7 +30,7 @@ def without_folders(notebook: NotebookNode) -> NotebookNode:
     """A copy fit to publish: a parameter that is an absolute path keeps only its last part."""
 
     def shorten(match: re.Match[str]) -> str:
-        path = PurePath(json.loads(match[0]))
+        path = PurePath(ast.literal_eval(match[0]))
         return json.dumps(path.name, ensure_ascii=False) if path.is_absolute() else match[0]
 
     notebook = copy.deepcopy(notebook)
@@ -50,7 +51,7 @@ class PageWriter:
 
     def lay_out(self, executed: NotebookNode) -> NotebookNode:
         cells: list[NotebookNode] = []
-        banner = next((block for block in _blocks(executed) if "source_kind" in block), {})
+        banner: dict[str, str] = next((block for block in _blocks(executed) if "source_kind" in block), {})
         self._whose = banner.get("whose")
         ordered = executed.cells if banner.get("source_kind") == "demo" else _for_real_votes(executed.cells)
         for cell in (piece for whole in ordered for piece in self._split(whole)):

@@ -15,8 +15,7 @@ from stylevote.cache import digest
 from stylevote.errors import InputError, ParameterError
 from stylevote.parameters import READING, RUN_WIDE, Names, Parameters, Renames, unknown_parameter
 from stylevote.resources import DATA, PACKAGE
-from stylevote.sources import fingerprint
-from stylevote.sources.origin import checksum
+from stylevote.sources import checksum, fingerprint
 
 _IN_TURN = Field(union_mode="left_to_right")
 
@@ -58,7 +57,7 @@ def _like(default: Any, name: str, value: Any) -> Any:
     """A notebook's own parameter, read as the kind of value that its default is."""
     if not isinstance(value, str) or isinstance(default, str):
         return value
-    kinds = {bool: bool, int: int | float, float: float, list: Names, tuple: Names, dict: Renames}
+    kinds: dict[type, Any] = {bool: bool, int: int | float, float: float, list: Names, tuple: Names, dict: Renames}
     try:
         adapter: TypeAdapter[Any] = TypeAdapter(kinds.get(type(default), Annotated[int | float | bool | str, _IN_TURN]))
         return adapter.dump_python(adapter.validate_python(value), mode="json")

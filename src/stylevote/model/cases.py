@@ -36,7 +36,7 @@ class Cases(dict[Case, Found]):
             for caution in part.attrs["cautions"]:
                 concerned.setdefault(caution, []).append(str(case))
         cautions = [
-            caution + f" This concerns {', '.join(cases)}." * (len(cases) < len(parts))
+            caution + (f" This concerns {', '.join(cases)}." if len(cases) < len(parts) else "")
             for caution, cases in concerned.items()
         ]
         cautions += [f"There is no fit for {case}. {reason}" for case, reason in self.failed.items()]

@@ -50,4 +50,4 @@ def resampling_cautions(support: pd.Series, resamples: int, *, all_failed: bool)
 
 def _some(names: list[str]) -> str:
     more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + f" and {more} more" * (more > 0)
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")

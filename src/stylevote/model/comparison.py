@@ -69,7 +69,7 @@ def added_terms(smaller: Fit, larger: Fit) -> AddedTerms:
     if not _share_battles(smaller, larger):
         raise ParameterError("This test needs two fits of the same battles: fit one to the other's `.battles`.")
     if not (terms := [name for name in larger.terms.names if name not in smaller.terms.names]):
-        raise NotEstimable("None of the added terms varies enough in these battles to be estimated.")
+        raise NotEstimable("No added term varies enough in these battles to be estimated.")
     chances, ratio = larger.chances, 2 * (larger.log_likelihood - smaller.log_likelihood)
     # Ties make the votes vary less than coin tosses would, so the ratio is scaled by the variance that is left.
     dispersion = np.sum((larger.sample.score - chances) ** 2) / np.sum(chances * (1 - chances)) or 1.0

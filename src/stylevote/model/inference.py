@@ -39,7 +39,9 @@ class Errors:
         sample = f"{len(self.fit.sample):,} battles, {len(self.fit.sample.models):,} models"
         if self.resamples:
             return f"{sample}; 95% intervals from {self.resamples:,} resamples of {self.clusters.unit}"
-        return f"{sample}; 95% sandwich intervals" + f", clustered on {self.clusters.unit}" * bool(self.clusters.column)
+        return f"{sample}; 95% sandwich intervals" + (
+            f", clustered on {self.clusters.unit}" if self.clusters.column else ""
+        )
 
     def of_sums(self, sums: Mapping[Any, list[str]], unit: EstimateUnit, adjust: str | None) -> pd.DataFrame:
         """A row for each sum of coefficients."""

@@ -5,12 +5,14 @@ import json
 import math
 import shutil
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import chain
 from typing import Any
 
 import pandas as pd
-from rich.console import Console
-from rich.table import Table
+from rich.cells import cell_len
+from rich.console import Console, RenderableType
+from rich.table import Column, Table
 
 from stylevote.analyses.leaderboard import Leaderboard
 from stylevote.console import printable
@@ -24,16 +26,17 @@ _UNLIMITED = 10_000  # columns of a terminal
 
 def as_table(board: Leaderboard, provenance: Provenance) -> str:
     """One table if the terminal is wide enough, else one for ranks and one for ratings. No name is ever cut."""
-    console = Console(file=io.StringIO(), width=shutil.get_terminal_size().columns, markup=False, emoji=False)
-    console.highlighter, rated, views = str, board.rated, board.views[::-1]  # type: ignore[assignment]
-    marks = rated["provisional"].map({True: "? ", False: "  " * rated["provisional"].any()})
+    width = shutil.get_terminal_size().columns
+    rated, views = board.rated, board.views[::-1]
+    marks = rated["provisional"].map({True: "? ", False: "  " if rated["provisional"].any() else ""})
     names = list(marks + rated.index.map(printable))
     ranks = {f"{view.title()} rank": _with_interval(board, f"rank_{view}") for view in views}
     ranks |= {"Move": _with_interval(board, "move", "+z.0f")} if board.controls else {}
     ratings = {f"{view.title()} rating": _with_interval(board, f"rating_{view}") for view in views}
     ratings["Battles"] = [f"{battles:,}" for battles in rated["battles"]]
-    whole = _table(names, ranks | ratings)
-    fits = console.measure(whole, options=console.options.update_width(_UNLIMITED)).maximum <= console.width
+    whole = _lay_out(names, ranks | ratings, _UNLIMITED)
+    fits = max(map(cell_len, whole)) <= width
+    tables = [whole] if fits else [_lay_out(names, ranks, width), _lay_out(names, ratings, width)]
 
     title = f"{provenance.name}: {count(len(rated), 'model')}, {count(len(board.adjusted.sample), 'battle')}"
     legend = ["In brackets: 95% intervals. Those of ranks hold for all models at once."]
@@ -41,13 +44,10 @@ def as_table(board: Leaderboard, provenance: Provenance) -> str:
         legend.append("Move is the adjusted rating minus the raw one. Style goes with winning; it may not cause it.")
     legend += [f"? marks a rating that is {note}." for note in rated.loc[rated["provisional"], "note"].unique()]
     noted = board.table[(board.table["note"] != "") & ~board.table["provisional"]]
-    with console.capture() as captured:
-        for sentence in [title, *[SIMULATED] * provenance.simulated, _adjustment(board, provenance)]:
-            console.print(printable(sentence))
-        for table in [whole] if fits else [_table(names, ranks), _table(names, ratings)]:
-            console.print("", table, crop=False)
-        console.print("", *map(printable, [*legend, *(noted["model"] + ": " + noted["note"])]), sep="\n")
-    return "".join(f"{line.rstrip()}\n" for line in captured.get().splitlines())
+    heading = [title, *[SIMULATED] * provenance.simulated, _adjustment(board, provenance)]
+    remarks = [*legend, *(noted["model"] + ": " + noted["note"])]
+    parts = [_rendered(map(printable, heading), width), *tables, _rendered(map(printable, remarks), width)]
+    return "\n\n".join("\n".join(lines) for lines in parts) + "\n"
 
 
 def as_csv(board: Leaderboard, provenance: Provenance) -> str:
@@ -113,11 +113,21 @@ def _with_interval(board: Leaderboard, column: str, form: str = ".0f") -> list[s
     return [f"{row[0]:{form}} {interval:>{width}}" for row, interval in zip(rows, intervals, strict=True)]
 
 
-def _table(names: list[str], columns: dict[str, list[str]]) -> Table:
-    table = Table(box=None, pad_edge=False)
-    table.add_column("Model", overflow="fold")
-    for header in columns:
-        table.add_column(header, justify="right", no_wrap=True)
-    for row in zip(names, *columns.values(), strict=True):
-        table.add_row(*row)
-    return table
+def _lay_out(names: list[str], columns: dict[str, list[str]], width: int) -> list[str]:
+    """Names on the left and figures on the right. A name too long for its column gets a line of its own."""
+    room = width - sum(2 + max(map(len, [header, *cells])) for header, cells in columns.items())
+    table = Table("Model", *(Column(header, justify="right") for header in columns), box=None, pad_edge=False)
+    for name, *cells in zip(names, *columns.values(), strict=True):
+        table.add_row(name if cell_len(name) <= room else "", *cells)
+    header, *rows = _rendered([table], _UNLIMITED)
+    named = ([row] if cell_len(name) <= room else [name, row] for name, row in zip(names, rows, strict=True))
+    return [header, *chain.from_iterable(named)]
+
+
+def _rendered(parts: Iterable[RenderableType], width: int) -> list[str]:
+    """As plain lines, in which users' text is never taken for rich's markup."""
+    text = io.StringIO()
+    console = Console(file=text, width=width, color_system=None, markup=False, emoji=False, force_jupyter=False)
+    for part in parts:
+        console.print(part, crop=False)
+    return [line.rstrip() for line in text.getvalue().splitlines()]

@@ -19,7 +19,6 @@ from stylevote.parameters import READING, Parameters
 from stylevote.provenance import Provenance
 from stylevote.sources.comparia import release
 from stylevote.sources.files import hub
-from stylevote.sources.files.headers import as_name
 from stylevote.sources.files.paths import checksum, format_of
 from stylevote.sources.origin import Origin, source_name
 
@@ -29,7 +28,6 @@ if TYPE_CHECKING:
     from stylevote.text.own_measures import OwnMeasures
 
 __all__ = [
-    "as_name",
     "checksum",
     "fingerprint",
     "input_paths",

@@ -1,13 +1,13 @@
 """Which of a table's columns are read, and under which names."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from stylevote.console import quoted
 from stylevote.errors import InputError, ParameterError
+from stylevote.features import as_name
 
 IGNORE = "ignore"
 TITLE_ROWS = 50  # the header must be among this many first rows
@@ -101,11 +101,6 @@ class Header:
         if absent and sided[1] in self.pairs:
             raise InputError(f"{where} has the column {name} but no {absent[0]}. {self.advice}")
         return not absent and sided[1] != "full_conversation"  # it holds other models' answers
-
-
-def as_name(name: object) -> str:
-    """A header as it is spelt in the battle table: `Latency (A)` becomes `latency_a`."""
-    return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", str(name)).casefold()).strip("_")
 
 
 def _key(name: object) -> str:
