@@ -1,5 +1,6 @@
 """One notebook's run: its parameters, its battles, and the results that it records."""
 
+import warnings
 from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
@@ -156,6 +157,7 @@ class Study:
         for callback in list(shell.events.callbacks["post_run_cell"]):
             if isinstance(getattr(callback, "__self__", None), Study):  # left by an earlier run of this cell
                 shell.events.unregister("post_run_cell", callback)
+        warnings.filterwarnings("ignore", "IProgress not found")  # tqdm's, when `datasets` imports it in a notebook
         self._shell, self._skipped = shell, SkippedCells(shell)
         shell.events.register("post_run_cell", self._after_cell)
 

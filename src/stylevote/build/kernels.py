@@ -3,7 +3,6 @@
 import copy
 import logging
 import os
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -14,22 +13,18 @@ from jupyter_client.manager import AsyncKernelManager
 from nbformat import NotebookNode
 
 from stylevote.build.plan import Job
+from stylevote.build.provisioner import ForkedKernel
 from stylevote.console import say
 from stylevote.errors import StylevoteError
 
-# Its log would call the interrupt that precedes every shutdown an error.
-_KERNEL = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", "--log-level=CRITICAL"]
-# The kernels already fill the cores.
-_ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
-)
+_ARGUMENTS = ["-f", "{connection_file}", "--log-level=CRITICAL"]
 
 
 class Kernels:
     """Starts kernels on this interpreter, whatever kernels the user has installed, and can stop them all."""
 
     def __init__(self) -> None:
-        self._started: list[AsyncKernelManager] = []
+        self._started: list[ForkedKernel] = []
         self._stopped = False
         logging.getLogger("papermill").setLevel(logging.CRITICAL)  # `run` reports failures itself
 
@@ -46,6 +41,7 @@ class Kernels:
                     language="python",
                     progress_bar=False,
                     start_timeout=300,
+                    shutdown_kernel="immediate",
                     kernel_manager_class=self._manager(Path(scratch), environment),
                     on_cell_start=self._check_running,
                 )
@@ -59,9 +55,8 @@ class Kernels:
 
     def stop(self) -> None:
         self._stopped = True
-        for manager in self._started:
-            if process := getattr(manager.provisioner, "process", None):
-                process.kill()
+        for kernel in self._started:
+            kernel.end()
 
     def _check_running(self, **_: Any) -> None:
         if self._stopped:
@@ -71,8 +66,8 @@ class Kernels:
         self._check_running()
         started = self._started
         # An empty IPython profile keeps the user's start-up scripts and plot settings out of the book.
-        variables = _ONE_THREAD | environment | {"IPYTHONDIR": str(scratch)}
-        spec = KernelSpec(argv=_KERNEL, env=variables)
+        variables = environment | {"IPYTHONDIR": str(scratch)}
+        spec = KernelSpec(argv=_ARGUMENTS, env=variables)
         # Kernels that start together can pick the same TCP port; socket files cannot collide, and are private.
         sockets = {"transport": "ipc", "ip": str(scratch / "k")} if os.name == "posix" else {}
 
@@ -81,7 +76,8 @@ class Kernels:
 
             def __init__(self, **settings: Any) -> None:
                 super().__init__(**settings, **sockets, connection_file=str(scratch / "kernel.json"))
-                started.append(self)
+                self.provisioner = ForkedKernel(kernel_spec=spec, parent=self)
+                started.append(self.provisioner)
 
         return Manager
 

@@ -18,7 +18,7 @@ from stylevote.build.page import PageWriter, without_folders
 from stylevote.errors import StylevoteError
 
 _EXPORTS = ("tables", "figures")
-_JUPYTER_BOOK = (sys.executable, "-P", "-c", "from jupyter_book.cli.main import main; main()")
+_JUPYTER_BOOK = (sys.executable, "-P", "-c", "import gc; gc.disable(); from jupyter_book.cli.main import main; main()")
 
 
 def render(sources: Path, executed: dict[str, Path], out: Path) -> None:
