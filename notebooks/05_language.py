@@ -142,15 +142,14 @@ sv.say(
 )
 nested = {titles[step]: rows for step, rows in (earlier | {"full": odds}).items()}
 sv.figure(
-    charts.estimates({title: rows.filter(with_length or fitted, axis=0) for title, rows in nested.items()}),
+    charts.estimates({title: rows[rows.index.isin(with_length or fitted)] for title, rows in nested.items()}),
     "Three nested models of the same battles, as in the right half of the paper's Figure 1. The first two have "
     "sandwich intervals. Hollow marks are not significant.",
     "Each formatting feature's odds change, before and after length and language are added.",
     name="joint-steps",
 )
 sv.table(
-    {titles[step]: steps[step].odds for step in earlier}
-    | {titles["full"]: full.odds, "No model terms": pooled.odds},
+    {titles[step]: steps[step].odds for step in earlier} | {titles["full"]: full.odds, "No model terms": pooled.odds},
     "Change in the odds of winning for one standard step, in each of the four fits.",
     name="joint-nested",
 )
