@@ -43,7 +43,7 @@ class Bootstrap(NamedTuple):
 
     def run(self, seed):
         """The resamples start from the full sample's optimum, so finding that is part of the work."""
-        return Fit.solve(self.fit.sample, self.fit.specification).bootstrap(self.resamples, seed, self.by)
+        return self.fit.refit().bootstrap(self.resamples, seed, self.by)
 
 
 class Timed(NamedTuple):
@@ -73,7 +73,10 @@ def watch(workload, name):
     """The distinct bootstraps that a row's cells ask for, and the figures that they record."""
     with patch.object(inference, "bootstrap", wraps=inference.bootstrap) as spy, redirect_stdout(sys.stderr):
         page = run_notebook(*FAMILIES[name][2:], source=str(workload.file), **workload.reading, **workload.resampling)
-    asked = dict.fromkeys(Bootstrap(fit, resamples, by) for (fit, resamples, _, by), _ in spy.call_args_list)
+    asked = dict.fromkeys(
+        Bootstrap(fit, resamples, None if groups is None else "week")
+        for (fit, resamples, _, groups), _ in spy.call_args_list
+    )
     if not (own := list(filter(_OWN.get(name), asked))):
         raise NotEstimable(f"these votes do not support the row {name}")
     return own, page.rows

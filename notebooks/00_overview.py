@@ -15,7 +15,7 @@
 
 # %% tags=["parameters", "hide-input"]
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
-controls = "formatting,length"
+controls = {"paper": "formatting,length", "corrected": "formatting,length,position"}
 recipe = None  # or "lmarena", "comparia", "arena_hard", "alpaca_eval"
 cap = {"controls": True, "recipe": False, "joint": True}
 features = "joint"
@@ -59,7 +59,7 @@ sv.figure(
 # ## Who leads in this run?
 
 # %%
-board = sv.leaderboard(battles, controls, recipe, cap=study.pick(cap, "recipe" if recipe else "controls"))
+board = sv.leaderboard(battles, study.pick(controls), recipe, cap=study.pick(cap, "recipe" if recipe else "controls"))
 study.record("leaderboard", board.results())
 
 
@@ -69,10 +69,12 @@ def view(shown, which):
 
 
 def adjusted_for(wanted):
-    return sv.leaderboard(battles, study.available(wanted, required=False), cap=study.pick(cap, "joint"))
+    return sv.leaderboard(
+        battles, [*study.available(wanted, required=False), *study.controls], cap=study.pick(cap, "joint")
+    )
 
 
-views, seen = {which.title(): view(board, which) for which in board.views}, [(), board.controls]
+views, seen = {which.title(): view(board, which) for which in board.views}, [(), study.controls, board.controls]
 titles = {"formatting": "Formatting only", features: "Every feature"}
 for wanted, other in sv.each(titles, adjusted_for).items():
     if other.controls not in seen and other.adjusted.sample.share >= 0.5:
@@ -86,7 +88,7 @@ sv.say(
 )
 sv.ranking(
     views,
-    f"The leading models. {words.message(board.adjusted.errors().basis)}."
+    f"The leading models. {words.message(board.adjusted.intervals().basis)}."
     + (f" The adjusted ranking controls for {sentences.adjustment(board)}." if board.controls else ""),
     f"The models in order of rating, each with its interval. {board.rated.index[0]} is first.",
 )
@@ -96,7 +98,7 @@ sv.note("Reading this ranking", board.notes)
 # ## What goes with winning in this run?
 
 # %%
-joint = sv.fit(battles, study.available(features), cap=study.pick(cap, "joint"))
+joint = sv.fit(battles, study.terms(features), cap=study.pick(cap, "joint"))
 odds = joint.summary(n_bootstrap, adjust="fdr_bh")
 
 # %% tags=["hide-input"]
@@ -150,5 +152,5 @@ sv.figure(
 # first cell, or run:
 #
 # ```console
-# stylevote build --only overview --out _build/try -p controls length
+# stylevote build --source demo --only overview --out _build/try -p controls length
 # ```

@@ -94,5 +94,5 @@ sv.table(
 # counts it. Add `method = "corrected"` to this notebook's first cell, or run:
 #
 # ```console
-# stylevote build --only introduction --out _build/try -p method corrected
+# stylevote build --source demo --only introduction --out _build/try -p method corrected
 # ```

@@ -227,5 +227,5 @@ sv.say(
 # first cell, or run:
 #
 # ```console
-# stylevote build --only data --out _build/try -p min_battles 500
+# stylevote build --source demo --only data --out _build/try -p min_battles 500
 # ```

@@ -185,15 +185,20 @@ sv.table(
 # estimate, we call `fit.summary()` for a *sandwich* interval, which comes from the fit's own residuals and needs no
 # refitting.
 #
-# A model that never lost has no finite rating, and neither has a feature that always sides with the winner. We set
-# such cases aside by name. When one arises in a resample it counts as infinite, so an interval can be unbounded.
+# Where the same voters or prompts return, their battles are not independent. The method `corrected` then sums the
+# residuals within each voter and each prompt, and uses that *clustered* sandwich in the place of the bootstrap, whose
+# intervals are too narrow when the groups are few.
+#
+# A feature that always sides with the winner has no finite estimate, and is left out by name. Nor has a model that
+# never lost: `paper` sets it aside, and `corrected` ranks it with an interval that has no upper end.
 #
 # ## Two methods
 #
 # The method `paper` computes what the authors' code computes, quirks included, because a replication must. It drops
 # ties and rare models, and takes battles as independent. The method `corrected` is the default for other people's
-# votes. It counts a tie as half a win, keeps rare models, and allows for voters or prompts that repeat. The top of
-# each page names the method of the run, and the manual lists [every difference](../book/manual/methods.md).
+# votes. It counts a tie as half a win, keeps rare models, and allows for a favoured side and for voters or prompts
+# that repeat. The top of each page names the method of the run, and the manual lists
+# [every difference](../book/manual/methods.md).
 
 # %% [markdown]
 # ## Try it
@@ -201,5 +206,5 @@ sv.table(
 # Without the cap, both fits change and should still agree. Set `cap = False` in this notebook's first cell, or run:
 #
 # ```console
-# stylevote build --only methods --out _build/try -p cap False
+# stylevote build --source demo --only methods --out _build/try -p cap False
 # ```

@@ -66,27 +66,31 @@ sv.figure(
 # ## Which features go with winning?
 #
 # Answers that use one kind of markup tend to use the others, so we fit the counts together. Fitted alone, on the same
-# battles, a feature also collects credit that is not its own.
+# battles, a feature also collects credit that is not its own. `study.terms` keeps the features that the votes have.
+# Under the method `corrected` it adds `position`, a constant advantage of side A.
 
 # %%
-together = sv.fit(battles, study.available(features), cap=cap)
+together = sv.fit(battles, study.terms(features), cap=cap)
 odds = together.summary(n_bootstrap, adjust="fdr_bh")
-alone = pd.concat(sv.fit(together.battles, name, cap=cap).summary() for name in odds.index)
+
+counts = odds.index.drop("position", errors="ignore")
+alone = pd.concat(together.refit(features=[name, *study.controls]).summary(terms=name) for name in counts)
 
 # %% tags=["hide-input"]
 study.record("formatting", {"together": odds, "alone": alone})
 study.record("formatting", {"battles": len(together.battles), "models": len(together.ratings)})
 
-top = odds["odds_pct"].abs().idxmax()
+top = odds.loc[counts, "odds_pct"].abs().idxmax()
 sv.say(
     f"In this run, the largest estimate is for {words.terms([top])}: {sv.estimate(odds, top)} with the other "
     f"features in the model, and {sv.estimate(alone, top, interval=False)} alone ({sv.ref('formatting-odds')}).",
     sentences.verdicts(odds),
 )
-columns_shown = {"Alone": alone["odds_pct"], "Together": odds, "Adjusted p": odds["p_adjusted"]}
+columns_shown = {"One step": odds["step"], "Alone": alone["odds_pct"], "Together": odds}
 sv.table(
     columns_shown | {"Significant": odds["significant"], "Planted": study.planted(together)},
-    f"Change in the odds of winning for one standard step of each contrast. {words.basis(odds)}",
+    f"Change in the odds of winning for one standard step of each contrast. Significance allows for the number of "
+    f"tests, and the intervals do not. {words.basis(odds)}",
     name="formatting-odds",
     published="formatting.together",
 )
@@ -117,12 +121,12 @@ study.record("formatting.rating", {"raw": raw.ratings, "controlled": together.ra
 sv.say(
     f"In this run, the rating changes significantly for {words.out_of(changed, len(moves), 'model')} "
     f"({sv.ref('formatting-moves')}).",
-    sentences.movers(moves["rank_change"]),
+    sentences.movers(moves),
     f"Raw and adjusted ratings correlate at r = {words.correlation(pearson)}.",
 )
 largest_first = moves.sort_values("rank_change", key=abs, ascending=False, kind="stable")
 sv.table(
-    largest_first[["move", "low", "high", "significant", "rank_raw", "rank_adjusted", "rank_change"]],
+    largest_first[["move", "low", "high", "significant", "rank_raw", "rank_adjusted", "rank_change", "note"]],
     "Ratings and ranks before and after formatting control, largest move first.",
     name="formatting-moves",
     published="formatting.rank_change",
@@ -132,40 +136,36 @@ sv.note("Reading this result", [caution for caution in moves.attrs["cautions"] i
 # %% [markdown]
 # ## Does the side of the screen matter?
 #
-# The model has no term for the side on which an answer is shown, so we check whether side A wins half of the decisive
-# battles. That says something about sides only if the models were dealt to them at random.
+# The paper's model has no term for the side on which an answer is shown, so it checks whether side A wins half of the
+# decisive battles. That says something about sides only if the models were dealt to them at random. A term for
+# position does not need that.
 
 # %%
-fitted = sv.fit(battles, study.available(features, required=False), cap=cap)
-decisive = fitted.battles.assign(unit=fitted.units).query("winner != 'tie'")
+sided = sv.fit(battles, [*study.available(features, required=False), "position"], cap=cap)
+sv.need("position" in sided.coefficients, f"The side has no estimate, because {sided.left_out.get('position')}.")
+advantage = sided.summary(n_bootstrap if study.controls else None, adjust="fdr_bh", terms=sided.coefficients.index)
+
+decisive = sided.battles.query("winner != 'tie'")
 a_wins = decisive["winner"] == "model_a"
-sv.need(a_wins.nunique() == 2, "One side never wins here, so the sides in the data are not those of the screen.")
-
-dealt = decisive[["model_a", "model_b"]].apply(pd.Series.value_counts).fillna(0)
-imbalance = ((dealt["model_a"] - dealt["model_b"]) ** 2 / dealt.sum(axis=1)).sum()
-sv.need(
-    stats.chi2.sf(imbalance, len(dealt)) >= 0.001 or imbalance / (2 * len(decisive)) <= 0.2**2,  # Cramér's V
-    "Models are not placed on the two sides at random here, so side and model cannot be told apart.",
-)
-
-if fitted.clusters.column:
-    side_test = stats.ttest_1samp((a_wins - 0.5).groupby(decisive["unit"]).sum(), 0)
-else:
-    side_test = stats.binomtest(a_wins.sum(), len(a_wins))
+binomial = stats.binomtest(a_wins.sum(), len(a_wins))
 
 # %% tags=["hide-input"]
+as_the_paper = study.method == "paper" and not sided.clusters.groupings
+p = binomial.pvalue if as_the_paper else advantage.at["position", "p"]
+favours = p < 0.05 if as_the_paper else advantage.at["position", "significant"]
 by_mode = 100 * a_wins.groupby(decisive.get("mode", pd.Series(dtype="str"))).mean()
 study.record("position.a_win_pct", 100 * a_wins.mean(), "percent")
-study.record("position.p", side_test.pvalue, "proportion")
+study.record("position.p", p, "proportion")
 study.record("position.{}.a_win_pct", by_mode.rename(slugs(by_mode.index)), "percent")
 
-kind = f"clustered on {sv.escape(fitted.clusters.unit)}" if fitted.clusters.column else "exact binomial test"
 ends = [f"{words.percent(share)} in {sv.escape(mode)}" for mode, share in by_mode.sort_values().items()]
 sv.say(
-    f"In this run, voters {'do' if side_test.pvalue < 0.05 else 'do not detectably'} favour a side: A wins "
-    f"{words.amount(100 * a_wins.mean(), 'percent', 2)} of {words.count(len(a_wins), 'decisive battle')} "
-    f"({words.p_value(side_test.pvalue)}, {kind}).",
-    f"Among the arena's modes, the share runs from {ends[0]} to {ends[-1]}." if len(ends) > 1 else "",
+    f"In this run, voters {'do' if favours else 'do not detectably'} favour a side. A wins "
+    f"{words.amount(100 * a_wins.mean(), 'percent', 2)} of {words.count(len(a_wins), 'decisive battle')}"
+    + (f" ({words.p_value(p)}, exact binomial test)." if as_the_paper else "."),
+    "Allowing for the models and their style, being on side A changes the odds by",
+    f"{sv.estimate(advantage, 'position')}.",
+    f"Among the arena's modes, A's share runs from {ends[0]} to {ends[-1]}." if len(ends) > 1 else "",
 )
 
 # %% [markdown]
@@ -176,13 +176,13 @@ sv.say(
 # test; the [stress tests](13_stress_tests.ipynb) return to it.
 
 # %%
-paired = sv.fit(together.battles, study.available(features), cap=cap, products=True)
+paired = together.refit(products=True)
 test = sv.added_terms(together, paired)
 products = paired.summary(min(n_bootstrap, 400), adjust="fdr_bh", terms=test.terms)
 main_effects = paired.summary(min(n_bootstrap, 400)).drop(test.terms)
 
 # %% tags=["hide-input"]
-name, statistic, p = ("lr", test.lr, test.lr_p) if test.exact else ("wald", test.wald, test.p)
+name, statistic = ("lr", test.lr) if test.exact else ("wald", test.wald)
 study.record("products", products)
 study.record("products.main", main_effects)
 study.record(f"products.{name}_statistic", statistic, "chi2")
@@ -190,14 +190,14 @@ study.record(f"products.{name}_statistic", statistic, "chi2")
 clear = products.index[products["significant"]]
 sv.say(
     f"In this run, adding the {words.count(len(products), 'product')} that can be estimated "
-    f"{'improves' if p < 0.05 else 'does not detectably improve'} the fit (χ² = {statistic:.1f} on "
-    f"{words.count(len(products), 'degree')} of freedom, {words.p_value(p)}).",
-    "That is a Wald test, whose p-value we never take below the likelihood ratio's." if not test.exact else "",
+    f"{'improves' if test.p < 0.05 else 'does not detectably improve'} the fit (χ² = {statistic:.1f} on "
+    f"{words.count(len(products), 'degree')} of freedom, {words.p_value(test.p)}).",
+    "That p-value is the larger of a Wald test's and the likelihood ratio's, since long tails can mislead either.",
     f"After correction, {words.terms(clear)} {'are' if len(clear) > 1 else 'is'} significant "
     f"({sv.ref('formatting-products')}).",
 )
 sv.table(
-    products.drop(columns="p"),
+    products.drop(columns=["p", "step"]),
     "Change in the odds of winning for one standard step of each product. Significance allows for the number of "
     "tests, and the intervals do not.",
     name="formatting-products",
@@ -211,5 +211,5 @@ sv.table(
 # estimates hold without them, set `cap = True` in this notebook's first cell, or run:
 #
 # ```console
-# stylevote build --only formatting --out _build/try -p cap True
+# stylevote build --source demo --only formatting --out _build/try -p cap True
 # ```

@@ -24,6 +24,7 @@ import pandas as pd
 
 import stylevote as sv
 from stylevote import paper
+from stylevote.model.specification import MIN_SHARE
 from stylevote.report import charts, sentences, words
 
 study = sv.Study(globals())
@@ -66,22 +67,22 @@ sv.figure(
 # be completeness, so controlling for it can remove merit as well as bias.
 
 # %%
-full = sv.fit(battles, study.available(features), cap=cap)
+full = sv.fit(battles, study.terms(features), cap=cap)
 odds = full.summary(n_bootstrap, adjust="fdr_bh")
 
 # %% tags=["hide-input"]
 study.record("joint", {"full": odds, "battles": len(full.battles), "models": len(full.ratings)})
 
-if full.sample.share < 0.5:
+if full.sample.share < MIN_SHARE:
     few = f"Only {words.share(full.sample.share)} of the votes have every measure on both sides."
     sv.note("A small part of the votes", [f"{few} What follows describes those battles alone."], "warning")
-own = [name for name in odds.index if name in words.HEADLINE or name not in sv.JOINT]
+own = [name for name in odds.index if name in words.HEADLINE or name not in (*sv.JOINT, "position")]
 changes = [f"{sv.estimate(odds, name)} for {words.terms([name])}" for name in own]
 sv.say(
     f"In this run, one standard step changes the odds of winning by {words.listing(changes)}." if own else "",
     sentences.verdicts(odds),
     f"{sv.ref('joint-odds')} and {sv.ref('joint-table')} have every estimate.",
-    f"The model uses {words.share(full.sample.share)} of the votes.",
+    f"The model uses {words.share(full.sample.share)} of the votes." if full.sample.share >= MIN_SHARE else "",
 )
 sv.figure(
     by_size(odds),
@@ -91,7 +92,7 @@ sv.figure(
     name="joint-odds",
 )
 sv.table(
-    {"Odds change": odds, "Significant": odds["significant"], "Planted": study.planted(full)},
+    {"One step": odds["step"], "Odds change": odds, "Significant": odds["significant"], "Planted": study.planted(full)},
     "Change in the odds of winning for one standard step, in the joint model.",
     name="joint-table",
     published="joint.full",
@@ -111,29 +112,29 @@ sv.cautions(odds)
 
 # %%
 fitted = full.specification.features
-markup = [name for name in fitted if name in sv.FORMATTING]
+markup = [name for name in fitted if name in (*sv.FORMATTING, *study.controls)]
 with_length = [name for name in fitted if name in [*markup, "length"]]
 
 steps = {
-    "formatting_only": sv.fit(full.battles, markup, cap=cap),
-    "with_length": sv.fit(full.battles, with_length, cap=cap),
+    "formatting_only": full.refit(features=markup),
+    "with_length": full.refit(features=with_length),
     "full": full,
 }
-pooled = sv.fit(full.battles, fitted, cap=cap, models=False)
+pooled = full.refit(models=False)
 
 # %% tags=["hide-input"]
-earlier = {step: fit.summary() for step, fit in steps.items() if step != "full" and len(fit.coefficients)}
+earlier = {step: fit.summary(terms=fit.odds.index) for step, fit in steps.items() if step != "full" and len(fit.odds)}
 accuracy = {step: fit.accuracy for step, fit in steps.items()}
-study.record("joint", earlier | {"pooled": pooled.summary()})
+study.record("joint", earlier | {"pooled": pooled.summary(terms=pooled.odds.index)})
 study.record("joint.accuracy", accuracy, "proportion")
 
-titles = {"formatting_only": "Formatting only", "with_length": "With length", "full": "With language too"}
-paths = pd.DataFrame({step: fit.odds for step, fit in steps.items()}).dropna()
+titles = {"formatting_only": "Formatting only", "with_length": "With length", "full": "With the rest"}
+paths = pd.DataFrame({step: fit.odds for step, fit in steps.items()}).dropna().drop("position", errors="ignore")
 for name in (paths["formatting_only"] - paths["full"]).abs().nlargest(1).index:
     first, second, last = map(words.odds, paths.loc[name])
     sv.say(
         f"In this run, the formatting estimate that changes most is that of {words.terms([name])}: from {first} to "
-        f"{second} with length, and to {last} with language too."
+        f"{second} with length, and to {last} in the full model."
     )
 sv.say(
     "Step by step, the share of decisive battles called right is "
@@ -163,8 +164,8 @@ sv.table(
 # %%
 import seaborn as sns
 
-sv.need(len(full.coefficients) > 1, "This needs two features or more.")
-overlap = full.contrasts.rename(columns=sv.label).corr()
+sv.need(len(full.steps) > 1, "This needs two features or more.")
+overlap = full.contrasts[full.steps.index].rename(columns=sv.label).corr()
 with charts.blank(height=5.2) as axes:
     sns.heatmap(overlap, vmin=-1, vmax=1, cmap="vlag", cbar_kws={"label": "Correlation"}, ax=axes)
 
@@ -197,23 +198,26 @@ study.record("joint", {"pearson": pearson, "spearman.full": spearman}, "correlat
 study.record("joint", {"moved_10": int((moves["rank_change"].abs() >= 10).sum()), "rank_change": moves["rank_change"]})
 
 sv.say(
-    f"In this run, the raw ratings correlate at {words.correlation(pearson['formatting_only'])} with those adjusted "
-    f"for formatting, and at {words.correlation(pearson['full'])} with those adjusted for everything "
-    f"({sv.ref('joint-ranks')}). In ranks, that last correlation is {words.correlation(spearman)}.",
+    f"In this run, raw and fully adjusted ratings correlate at {words.correlation(pearson['full'])}, or "
+    f"{words.correlation(spearman)} in ranks ({sv.ref('joint-ranks')}).",
     sentences.large_moves(moves["rank_change"]),
-    sentences.movers(moves["rank_change"]),
+    sentences.movers(moves),
     f"{sv.ref('joint-moves')} has every model's two ranks.",
 )
 points = moves.sort_values("move", key=abs, ascending=False).rename(columns={"rating_raw": "x", "rating_adjusted": "y"})
+trust = (points["note"] != "").map({True: "With a caution in the table", False: "Other models"})
+trust = trust if trust.nunique() > 1 else ""
 sv.figure(
-    charts.scatter(points.assign(label=points.index.to_series()[:8]), "Raw rating", "Adjusted rating", diagonal=True),
+    charts.scatter(
+        points.assign(label=points.index.to_series()[:8], series=trust), "Raw rating", "Adjusted rating", diagonal=True
+    ),
     "Models above the line gain from the full adjustment, and those below it lose.",
     "A point for each model: its raw rating against its adjusted rating, around the line of equality.",
     name="joint-ranks",
 )
 largest_first = moves.sort_values("rank_change", key=abs, ascending=False, kind="stable")
 sv.table(
-    largest_first[["rank_raw", "rank_adjusted", "rank_change"]],
+    largest_first[["rank_raw", "rank_adjusted", "rank_change", "battles", "note"]],
     "Ranks before and after the full adjustment, largest move first.",
     name="joint-moves",
     published="joint.rank_change",
@@ -226,7 +230,8 @@ sv.table(
 # to the features above. Its voters do not care about caution, so the interval should hold zero 19 times in 20.
 #
 # ```console
-# stylevote build --only language --out _build/try -p measures "caution=prudence|réserves" -p features +caution
+# stylevote build --source demo --only language --out _build/try \
+#     -p measures "caution=prudence|réserves" -p features +caution
 # ```
 #
 # In the notebook, add `measures = {"caution": "prudence|réserves"}` to the first cell, and `caution` to `features`.

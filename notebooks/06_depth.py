@@ -20,8 +20,6 @@ n_bootstrap = 1000
 seed = 0
 
 # %% tags=["hide-input"]
-import numpy as np
-import pandas as pd
 
 import stylevote as sv
 from stylevote import paper
@@ -65,10 +63,9 @@ sv.figure(
 # means that the same difference in markup goes with less advantage in a longer conversation.
 
 # %%
-depth = pd.cut(study.column("turns"), [-np.inf, 2, np.inf], right=False, labels=["single", "multi"])
-by_depth = battles.assign(depth=depth)
+by_depth = battles.assign(depth=study.depth())
 
-formatting = sv.fit(by_depth, study.available(features, "formatting"), cap=cap, slopes_by="depth")
+formatting = sv.fit(by_depth, study.terms(features, "formatting"), cap=cap, slopes_by="depth")
 slopes = formatting.slopes(n_bootstrap)
 deltas = formatting.slope_differences(n_bootstrap, adjust="fdr_bh").loc["multi"]
 
@@ -81,7 +78,7 @@ deltas = formatting.slope_differences(n_bootstrap, adjust="fdr_bh").loc["multi"]
 def fitted_apart(shared):
     def fit_one(group):
         rows = by_depth[by_depth["depth"] == group]
-        return sv.fit(rows, shared.specification.features, cap=cap, scale=shared)
+        return shared.refit(rows, slopes_by=None, scale=shared)
 
     return sv.each(["single", "multi"], fit_one, name="depth").summary()
 
@@ -122,7 +119,7 @@ sv.say(
 )
 sv.figure(
     charts.estimates({title: slopes.loc[group] for group, title in DEPTHS.items()}),
-    "Formatting by depth, as in the left half of the paper's Figure 2. Hollow marks are not significant.",
+    "The slopes at each depth, as in the left half of the paper's Figure 2. Hollow marks are not significant.",
     "Each feature's odds change after one turn, beside that after several turns.",
     name="depth-groups",
 )
@@ -146,7 +143,7 @@ report("formatting", slopes, deltas, apart)
 # feature has a δ of its own.
 
 # %%
-joint = sv.fit(by_depth, study.available(features, "joint"), cap=cap, slopes_by="depth")
+joint = sv.fit(by_depth, study.terms(features, "joint"), cap=cap, slopes_by="depth")
 joint_slopes = joint.slopes(n_bootstrap)
 joint_deltas = joint.slope_differences(n_bootstrap, adjust="fdr_bh").loc["multi"]
 joint_apart = fitted_apart(joint)
@@ -171,5 +168,5 @@ report("joint", joint_slopes, joint_deltas, joint_apart)
 # set `cap = False` in this notebook's first cell, or run:
 #
 # ```console
-# stylevote build --only depth --out _build/try -p cap False
+# stylevote build --source demo --only depth --out _build/try -p cap False
 # ```

@@ -14,15 +14,14 @@
 
 # %% tags=["parameters"]
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
-features = "headers,lists,bold,code_blocks,emoji"
+features = {"paper": "formatting", "corrected": "formatting,length"}
 min_stratum = {"paper": 2500, "corrected": 300}  # battles that a topic or a task needs
+min_topic_slope = 1500  # battles that a topic needs for slopes of its own beside depth
 cap = {"topic": True, "depth": True, "task": {"paper": False, "corrected": True}}
 n_bootstrap = {"topic": 400, "depth": 1000, "task": 400}
 seed = 0
 
 # %% tags=["hide-input"]
-import numpy as np
-import pandas as pd
 
 import stylevote as sv
 from stylevote import paper
@@ -45,9 +44,14 @@ def report(odds, unit, labels=None):
     study.record(group, by_id)
     study.record(f"{group}.{{}}.battles", by_id["battles"].groupby(level=group).first())
     sv.table(
-        sv.by_feature(odds) | {"Bold in the paper": sv.published(f"{group}.{{}}.bold")},
+        sv.by_feature(odds) | {"Paper, bold": sv.published(f"{group}.{{}}.bold")},
         f"Odds changes for one standard step within each {group}; {unit}. A star marks an interval that excludes zero, "
-        f"with no correction for the number of tests. {words.basis(odds)}",
+        f"with no correction for the number of tests. {words.basis(odds)}"
+        + (
+            " *Left out* counts battles with a missing value or a model that is too rare there."
+            if odds["left_out"].any()
+            else ""
+        ),
         name=f"{group}-odds",
         labels=labels,
     )
@@ -90,11 +94,12 @@ sv.table(
 #
 # We refit the formatting model inside each large topic, with strengths of its own. All topics share one unit, so that
 # their estimates can be compared. Small topics give noisy estimates, and the highest and lowest of many will look
-# further apart than they are.
+# further apart than they are. The paper fits formatting alone. Under `corrected` we add length, or lists would take
+# the credit for it.
 
 # %%
 with_topic = battles[study.column("topic").notna()]
-counts, topic_cap = study.available(features), study.pick(cap, "topic")
+counts, topic_cap = study.terms(features), study.pick(cap, "topic")
 
 topics = sv.fit_within(
     with_topic, "topic", counts, cap=topic_cap, shared_scale=True, min_stratum=study.pick(min_stratum)
@@ -111,7 +116,8 @@ featured = sentences.featured(topic_odds)
 sv.say(
     sentences.spread(topic_odds),
     f"{sv.ref('topic-featured')} shows these estimates, and {sv.ref('topic-odds')} adds the other features. A topic "
-    f"needs {words.count(study.pick(min_stratum), 'battle')} to be fitted.",
+    f"needs {words.count(study.pick(min_stratum), 'battle')}, counted before any model is set aside: "
+    f"{len(topics)} of the {with_topic['topic'].nunique()} are fitted.",
 )
 ordered = topic_odds.xs(featured, level="feature").sort_values("odds_pct", ascending=False)
 sv.figure(
@@ -130,18 +136,18 @@ report(topic_odds, "all share one unit")
 # ## Is depth just topic?
 #
 # Some subjects invite longer conversations. If that were behind the differences of [section 4.3](06_depth.ipynb),
-# they would shrink once each topic has slopes of its own. Topics under 1,500 battles share theirs.
+# they would shrink once each topic has slopes of its own. Small topics share theirs.
 
 # %%
-depth = pd.cut(study.column("turns"), [-np.inf, 2, np.inf], right=False, labels=["single", "multi"])
-by_depth, model = battles.assign(depth=depth), {"features": study.available(features), "cap": study.pick(cap, "depth")}
-depth_alone = sv.fit(by_depth, **model, slopes_by="depth")
+by_depth = battles.assign(depth=study.depth())
+depth_alone = sv.fit(by_depth, study.terms(features), cap=study.pick(cap, "depth"), slopes_by="depth")
 
-sample = sv.fit(by_depth[study.column("topic").notna()], **model, slopes_by="depth").battles
-sizes = sample["topic"].value_counts().head(30)
-topic = sample["topic"].where(sample["topic"].isin(sizes.index[sizes >= 1500]), "Other")
-sv.need(topic.nunique() > 1, "This needs a `topic` with 1,500 battles or more, beside other topics.")
-with_topics = sv.fit(sample.assign(topic=topic), **model, slopes_by=["depth", "topic"])
+# Topics are counted among the battles that such a fit keeps. At most 30 get slopes, to keep the model small.
+sample = depth_alone.refit(by_depth[study.column("topic").notna()]).battles
+large = sample["topic"].value_counts().loc[lambda sizes: sizes >= min_topic_slope].head(30)
+topic = sample["topic"].where(sample["topic"].isin(large.index), "Other")
+sv.need(topic.nunique() > 1, f"This needs a `topic` with {min_topic_slope:,} battles or more, beside other topics.")
+with_topics = depth_alone.refit(sample.assign(topic=topic), slopes_by=["depth", "topic"])
 
 before, after = (
     fit.slope_differences(study.pick(n_bootstrap, "depth"), adjust="fdr_bh").loc["multi"]
@@ -174,12 +180,16 @@ task = study.column("task")
 with_task = battles[task.notna()].assign(task=task.where(task != "other"))
 
 tasks = sv.fit_within(
-    with_task, "task", study.available(features), cap=study.pick(cap, "task"), min_stratum=study.pick(min_stratum)
+    with_task, "task", study.terms(features), cap=study.pick(cap, "task"), min_stratum=study.pick(min_stratum)
 )
 task_odds = tasks.summary(study.pick(n_bootstrap, "task"))
 
 # %% tags=["hide-input"]
-sv.say(sentences.spread(task_odds, task_name), f"{sv.ref('task-odds')} has every estimate.")
+sv.say(
+    sentences.spread(task_odds, task_name),
+    f"{sv.ref('task-odds')} has every estimate.",
+    f"Of {with_task['task'].nunique()} tasks, {len(tasks)} could be fitted.",
+)
 units = {"paper": "each has its own unit, so compare signs more than sizes", "corrected": "all share one unit"}
 report(task_odds, units[study.method], task_name)
 
@@ -189,5 +199,5 @@ report(task_odds, units[study.method], task_name)
 # Let smaller topics in, with wider intervals. Set `min_stratum = 1000` in this notebook's first cell, or run:
 #
 # ```console
-# stylevote build --only topics --out _build/try -p min_stratum 1000
+# stylevote build --source demo --only topics --out _build/try -p min_stratum 1000
 # ```

@@ -64,7 +64,7 @@ sv.table(
 
 # %%
 def fit_model(rows, model):
-    return sv.fit(rows, study.available(features, model), cap=study.pick(cap, model))
+    return sv.fit(rows, study.terms(features, model), cap=study.pick(cap, model))
 
 
 def main_fits(rows):
@@ -115,7 +115,7 @@ report("random_pairs", random_pairs, ["All battles", "Random pairs"])
 # ## Whole weeks
 #
 # Votes from one week share a roster of models and often a crowd, such as a class of students. If they are alike, they
-# carry less information than their number suggests. Resampling whole weeks allows for that.
+# carry less information than their number suggests. Taking whole weeks as the units allows for that.
 
 # %%
 calendar = study.column("timestamp").dt.isocalendar()
@@ -130,13 +130,13 @@ study.record("weekly.weeks", weeks)
 widening = ((weekly["high"] - weekly["low"]) / (main["high"] - main["low"])).median()
 lost = main.index[main["significant"] & ~weekly["significant"]]
 sv.say(
-    f"In this run, resampling the {weeks} weeks gives intervals that are typically {widening:.2f} times as wide "
+    f"In this run, taking the {weeks} weeks as units gives intervals that are typically {widening:.2f} times as wide "
     f"({sv.ref('weekly')}).",
     f"The interval comes to include zero for {words.listing(map(in_words, lost))}."
     if len(lost)
     else "No interval that excluded zero comes to include it.",
 )
-report("weekly", weekly, ["Main interval", "Weeks resampled"])
+report("weekly", weekly, ["Main interval", "By weeks"])
 
 # %% [markdown]
 # ## Is MATTR length in disguise?
@@ -210,10 +210,11 @@ sv.cautions(halves)
 
 # %%
 def in_place_of_mattr(measure):
-    others = [name for name in study.available(features, "joint") if name != "mattr"]
-    fit = sv.fit(battles, [*others, measure], cap=study.pick(cap, "joint"))
+    joint = [measure if name == "mattr" else name for name in [*study.terms(features, "joint"), "mattr"]]
+    fit = sv.fit(battles, joint, cap=study.pick(cap, "joint"))
     sv.need(measure in fit.coefficients, f"There is no estimate for `{measure}`: {fit.left_out.get(measure)}.")
-    return fit.summary(terms=[measure]).assign(battles=len(fit.sample))
+    resamples = study.pick(n_bootstrap, "main") if measure == "mattr" else None  # MATTR keeps its interval of 4.2
+    return fit.summary(resamples, terms=measure).assign(battles=len(fit.sample))
 
 
 variety = pd.concat(sv.each(study.available("mtld,cwmattr,nocapmattr,mattr"), in_place_of_mattr).values())
@@ -227,7 +228,7 @@ study.record("diversity.{}.spearman", with_mattr, "correlation")
 sv.say(f"{sv.ref('diversity')} has this run's estimates.", sentences.verdicts(variety))
 sv.table(
     {"Odds change": variety, "Battles": variety["battles"], "Spearman with MATTR": with_mattr.rename("correlation")},
-    "Each measure in MATTR's place in the joint model, with 95% sandwich intervals."
+    "Each measure in MATTR's place in the joint model, with 95% intervals."
     + (
         " The function words come from a library, and are not the authors' list."
         if study.provenance.kind != "paper"
@@ -244,5 +245,5 @@ sv.table(
 # On the demo it simulates a new arena, so the estimates move too. Set `seed = 1` in this notebook's first cell, or run:
 #
 # ```console
-# stylevote build --only robustness --out _build/try -p seed 1
+# stylevote build --source demo --only robustness --out _build/try -p seed 1
 # ```

@@ -96,9 +96,9 @@ sv.table(
 # %%
 scores = study.benchmarks(benchmarks, aliases)
 
-joint = sv.fit(battles, study.available(features), cap=cap)
-markup = [name for name in joint.specification.features if name in sv.FORMATTING]
-fits = {"raw": sv.fit(joint.battles), "formatting": sv.fit(joint.battles, markup, cap=cap), "joint": joint}
+joint = sv.fit(battles, study.terms(features), cap=cap)
+markup = [name for name in joint.specification.features if name in (*sv.FORMATTING, *study.controls)]
+fits = {"raw": sv.fit(joint.battles), "formatting": joint.refit(features=markup), "joint": joint}
 ratings = pd.DataFrame({name: fit.ratings for name, fit in fits.items()})
 
 matches = {name: match(rows, ratings.index, aliases) for name, rows in scores.groupby("benchmark", sort=False)}
@@ -222,5 +222,5 @@ sv.table(
 # `benchmark` and `score`, where a higher score is better.
 #
 # ```console
-# stylevote build --only external --out _build/try -p features formatting,length
+# stylevote build --source demo --only external --out _build/try -p features formatting,length
 # ```

@@ -60,7 +60,7 @@ sv.table(
 # predicts a model's change under adjustment, which shows only that the adjustment does what it says.
 
 # %%
-controlled = sv.fit(battles, study.available(features), cap=study.pick(cap, "formatting"))
+controlled = sv.fit(battles, study.terms(features), cap=study.pick(cap, "formatting"))
 controlled.require_estimate()
 raw = sv.fit(controlled.battles)
 
@@ -97,7 +97,7 @@ sv.figure(
 # %%
 by_tier = controlled.battles.assign(tier=tiers(raw))
 tier_odds = sv.fit_within(
-    by_tier, "tier", study.available(features), cap=study.pick(cap, "tier"), min_stratum=0, min_battles=0
+    by_tier, "tier", study.terms(features), cap=study.pick(cap, "tier"), min_stratum=0, min_battles=0
 ).summary()
 
 # %% tags=["hide-input"]
@@ -202,5 +202,5 @@ sv.say(
 # run:
 #
 # ```console
-# stylevote build --only discussion --out _build/try -p min_battles 500
+# stylevote build --source demo --only discussion --out _build/try -p min_battles 500
 # ```

@@ -54,7 +54,7 @@ def section(result_id):
 
 # %%
 theirs, run = sv.published(rows="id"), recorded(study)
-why_not = obstacle(study.provenance, run.asked)
+why_not = obstacle(study.provenance, run.given)
 card = pd.DataFrame(index=theirs.index, columns=["verdict", "significance", "as_authors"])
 
 # %%
@@ -214,7 +214,7 @@ sv.table(
 
 # %% tags=["hide-input"]
 provenance = study.provenance
-settings = {"seed": seed} | run.asked | provenance.settings | {"method": study.method}
+settings = {"seed": seed} | run.given | provenance.settings | {"method": study.method}
 libraries = ("stylevote", "numpy", "scipy", "pandas", "pyarrow", "scikit-learn", "statsmodels", "textstat")
 rows = [
     (
@@ -238,5 +238,5 @@ sv.table(pd.DataFrame(rows, columns=["kind", "name", "value"]), "The record of t
 # `seed = 1` in this notebook's first cell, or run:
 #
 # ```console
-# stylevote build --only scorecard --out _build/try -p seed 1
+# stylevote build --source demo --only scorecard --out _build/try -p seed 1
 # ```

@@ -14,7 +14,7 @@
 
 # %% tags=["parameters"]
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
-controls = "formatting,length"
+controls = {"paper": "formatting,length", "corrected": "formatting,length,position"}
 recipe = None  # or "lmarena", "comparia", "arena_hard", "alpaca_eval"
 cap = {"controls": True, "recipe": False}
 seed = 0
@@ -37,7 +37,7 @@ battles = study.battles
 # every model's true rank lies in its set at the same time.
 
 # %%
-board = sv.leaderboard(battles, controls, recipe, cap=study.pick(cap, "recipe" if recipe else "controls"))
+board = sv.leaderboard(battles, study.pick(controls), recipe, cap=study.pick(cap, "recipe" if recipe else "controls"))
 study.record("leaderboard", board.results())
 
 # %% tags=["hide-input"]
@@ -55,7 +55,7 @@ figures = {
 }
 sv.table(
     figures | {"Battles": every_model["battles"], "Note": every_model["note"].replace("", None)},
-    f"Ranks with their simultaneous 95% sets, and ratings. {words.message(board.adjusted.errors().basis)}.",
+    f"Ranks with their simultaneous 95% sets, and ratings. {words.message(board.adjusted.intervals().basis)}.",
     name="leaderboard",
 )
 sv.note("Reading this ranking", board.notes)
@@ -74,7 +74,8 @@ by_feature = split_moves(raw, board.adjusted)
 
 # %% tags=["hide-input"]
 moves = moves.sort_values("move", key=abs, ascending=False)
-largest, cause = moves.index[0], by_feature.loc[moves.index[0]].abs().idxmax()
+largest = by_feature.sum(axis=1).abs().idxmax()
+cause = by_feature.loc[largest].abs().idxmax()
 sv.say(
     "In this run, the interval of the change in rating excludes zero for "
     f"{words.out_of(moves['significant'].sum(), len(moves), 'model')} ({sv.ref('largest-moves')}).",
@@ -111,5 +112,5 @@ sv.table(
 # To adjust as LMArena does, set `recipe = "lmarena"` in this notebook's first cell, or run:
 #
 # ```console
-# stylevote build --only leaderboard --out _build/try -p recipe lmarena
+# stylevote build --source demo --only leaderboard --out _build/try -p recipe lmarena
 # ```

@@ -18,6 +18,7 @@
 source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
 features = {"formatting": "formatting", "joint": "formatting,length,language"}
 cap = {"formatting": False, "joint": True, "depth": True, "prediction": True}
+n_bootstrap = 1000  # for the estimates that earlier pages show, so that each keeps its one interval
 seed = 0
 
 # %% tags=["hide-input"]
@@ -32,8 +33,9 @@ from stylevote.analyses import prediction
 from stylevote.analyses.controls import share_known
 from stylevote.analyses.early_stop import stopped_early
 from stylevote.analyses.recipes import RECIPES, fit_recipe
+from stylevote.model.specification import MIN_SHARE, RULES
 from stylevote.provenance import Provenance
-from stylevote.report import charts, words
+from stylevote.report import charts, sentences, words
 
 study = sv.Study(globals())
 battles = study.battles
@@ -55,25 +57,27 @@ battles = study.battles
 # many parameters, so their likelihoods can be compared.
 
 # %%
-turns = study.column("turns")
-by_depth = battles.assign(depth=pd.cut(turns, [0, 1, np.inf], labels=["single", "multi"]))
-usual = {"features": study.available(features, "formatting"), "cap": study.pick(cap, "depth"), "slopes_by": "depth"}
+by_depth = battles.assign(depth=study.depth())[study.column("turns") > 0]
+total = sv.fit(by_depth, study.terms(features, "formatting"), cap=study.pick(cap, "depth"), slopes_by="depth")
 scales = {
-    "difference": sv.fit(by_depth, **usual),
-    "uncapped": sv.fit(by_depth, **usual | {"cap": False}),
-    "per_turn": sv.fit(by_depth, **usual, contrast="per_turn"),
-    "relative": sv.fit(by_depth, **usual, contrast="relative"),
+    "difference": total,
+    "uncapped": total.refit(cap=False),
+    "per_turn": total.refit(contrast="per_turn"),
+    "relative": total.refit(contrast="relative"),
 }
-deltas = {scale: fit.slope_differences().loc["multi"] for scale, fit in scales.items()}
+resamples = {"difference": n_bootstrap}
+deltas = {
+    scale: fit.slope_differences(resamples.get(scale), adjust="fdr_bh").loc["multi"] for scale, fit in scales.items()
+}
 depth_p = pd.Series({scale: fit.slopes_differ() for scale, fit in scales.items()})
 
 loss = pd.DataFrame({scale: prediction.losses(fit.chances, fit.sample.score) for scale, fit in scales.items()})
-best, units = loss.sum().idxmin(), scales["difference"].units
+best, units = loss.sum().idxmin(), total.units
 behind = len(loss) * loss.sub(loss[best], axis=0).apply(prediction.mean_gain, units=units).T
 
 # %% tags=["hide-input"]
 SCALES = {"difference": "total", "uncapped": "uncapped", "per_turn": "per-turn", "relative": "relative"}
-slopes = {scale: fit.slopes() for scale, fit in scales.items()}
+slopes = {scale: fit.slopes(resamples.get(scale)) for scale, fit in scales.items()}
 behind = behind.rename(columns={"value": "log_likelihood"})
 study.record("stress.depth", slopes | {"behind": behind})
 study.record("stress.depth.{}.p", depth_p, "proportion")
@@ -96,7 +100,7 @@ elif changes.any():
 else:
     answer = "**There is no depth effect to explain**, at the precision of these votes."
 
-shown = "bold" if "bold" in deltas["difference"].index else deltas["difference"].index[0]
+shown = sentences.featured(slopes["difference"])
 sizes = (by_depth[f"{shown}_a"] - by_depth[f"{shown}_b"]).abs().groupby(by_depth["depth"]).mean()
 sv.say(
     answer,
@@ -120,17 +124,16 @@ sv.table(
         "Log-likelihood lost": behind,
     },
     f"Odds changes for one standard step of {words.terms([shown])}, and their gap δ in log-odds. The Wald test and the "
-    f"log-likelihood, counted from the best scale's, cover all the features. {words.basis(deltas['difference'])}",
+    f"log-likelihood, counted from the best scale's, cover all the features. {words.basis(deltas['uncapped'])}",
     name="stress-depth",
     labels=lambda scale: words.capital(SCALES[scale]),
 )
 sv.figure(
     charts.estimates({words.capital(SCALES[x]): rows for x, rows in deltas.items()}, "δ: several turns minus one"),
-    "The change of each slope with depth, on each scale, in log-odds. Hollow marks are not significant.",
+    "The change of each slope with depth, in log-odds. Hollow marks are not significant after correction.",
     "For each formatting feature, the change of its slope with depth on each scale, with intervals.",
     name="stress-depth-deltas",
 )
-del scales, loss  # a fit of millions of battles is large
 
 # %% [markdown]
 # ## Is MATTR standing in for length?
@@ -142,12 +145,12 @@ del scales, loss  # a fit of millions of battles is large
 # untested.
 
 # %%
-study.available("mattr"), study.available("length")
+sv.need(study.has("mattr_a") and study.has("length_a"), "This needs the answers' text, or their MATTR and length.")
 with_log = battles.assign(**{f"log_length_{side}": np.log1p(battles[f"length_{side}"]) for side in "ab"})
 
 
 def variants_with(measure):
-    joint = [measure if name == "mattr" else name for name in [*study.available(features, "joint"), "mattr"]]
+    joint = [measure if name == "mattr" else name for name in [*study.terms(features, "joint"), "mattr"]]
     full = sv.fit(with_log, joint, cap=study.pick(cap, "joint"))
     sv.need(measure in full.coefficients, f"There is no estimate for `{measure}`: {full.left_out.get(measure)}.")
     without_ttr = [name for name in joint if name != "ttr"]
@@ -157,7 +160,10 @@ def variants_with(measure):
         "log_length": [*joint, "log_length"],
         "both": [*without_ttr, "log_length"],
     }
-    return sv.each(models, lambda name: sv.fit(full.battles, models[name], cap=study.pick(cap, "joint"))).summary()
+    resamples = {"joint": n_bootstrap} if measure == "mattr" else {}
+    return pd.concat(
+        {name: full.refit(features=terms).summary(resamples.get(name), "fdr_bh") for name, terms in models.items()}
+    )
 
 
 variants = sv.each(study.available("mattr,hdd"), variants_with)
@@ -197,13 +203,12 @@ stacked = pd.concat(variants, names=["measure", "variant", "feature"])
 own = stacked[stacked.index.get_level_values("measure") == stacked.index.get_level_values("feature")]
 sv.table(
     {"Its estimate": own.droplevel("feature")}
-    | sv.by_feature(stacked.drop(columns="battles").query("feature in ['ttr', 'length', 'log_length']")),
-    "Odds changes for one standard step, with the rest of the joint model in each fit. A star marks an interval that "
-    f"excludes zero. {words.basis(mattr)}",
+    | sv.by_feature(stacked.query("feature in ['ttr', 'length', 'log_length']")),
+    "Odds changes for one standard step, with the rest of the joint model in each fit. A star marks significance "
+    "after correction.",
     name="stress-vocabulary",
     labels=lambda name: VARIANTS.get(name, words.term(name)),
 )
-sv.cautions(mattr)
 
 # %% [markdown]
 # ## Do features interact?
@@ -213,13 +218,16 @@ sv.cautions(mattr)
 # with headings, the term that says so is $x_A y_A - x_B y_B$, which treats the two sides alike. We fit each in turn.
 
 # %%
-formatting = {"features": study.available(features, "formatting"), "cap": study.pick(cap, "formatting")}
-additive = sv.fit(battles, **formatting)
+additive = sv.fit(battles, study.terms(features, "formatting"), cap=study.pick(cap, "formatting"))
+additive.require_estimate()
 pair_tests, pair_odds = {}, {}
 for kind in ("of_contrasts", "within_answers"):
-    paired = sv.fit(additive.battles, **formatting, products=kind)
+    paired = additive.refit(products=kind)
     pair_tests[kind] = sv.added_terms(additive, paired)
-    pair_odds[kind] = paired.summary(adjust="fdr_bh", terms=pair_tests[kind].terms)
+    as_in_4_1 = kind == additive.specification.rules.product
+    pair_odds[kind] = paired.summary(
+        min(n_bootstrap, 400) if as_in_4_1 else None, adjust="fdr_bh", terms=pair_tests[kind].terms
+    )
 
 # %% tags=["hide-input"]
 KINDS = {"of_contrasts": "The paper's term", "within_answers": "The symmetric term"}
@@ -255,7 +263,7 @@ sv.table(
         for header, column in {KINDS[kind]: odds, f"{KINDS[kind]}, adjusted p": odds["p_adjusted"]}.items()
     },
     "Odds changes for one standard step of each product. The p-values in the text are the larger of a Wald test's and "
-    f"a likelihood-ratio test's. {words.basis(pair_odds['within_answers'])}",
+    "a likelihood-ratio test's.",
     name="stress-pairs",
 )
 
@@ -269,8 +277,8 @@ sv.table(
 
 
 # %%
-def main_fit(rows, model, method=None):
-    wanted = () if model == "raw" else study.available(features, model)
+def main_fit(rows, model, method=study.method):
+    wanted = () if model == "raw" else [*study.available(features, model), *RULES[method].controls]
     fit = sv.fit(rows, wanted, method, cap=model != "raw" and study.pick(cap, model))
     fit.require_estimate()
     return fit
@@ -311,7 +319,6 @@ sv.table(
     name="stress-stops",
     labels=words.capital,
 )
-del converged, stopped
 
 # %% [markdown]
 # ## Does the method matter?
@@ -323,8 +330,8 @@ del converged, stopped
 
 # %%
 METHODS = ("paper", "corrected")
-size = sources.text_bytes(source)
-small = study.settings.demo_battles <= 4000 if source == "demo" else size is not None and size <= 200e6
+size = sources.text_bytes(source)  # of the files, in bytes
+small = study.settings.demo_battles <= 4000 if source == "demo" else size is not None and size <= 200_000_000
 tables = {method: study.read(method=method) if small else battles for method in METHODS}
 
 
@@ -340,17 +347,22 @@ both = under_both(tables)
 def verdict(odds, row):
     if row not in odds.index:
         return "left out"
-    return "positive" if odds.at[row, "low"] > 0 else "negative" if odds.at[row, "high"] < 0 else "not significant"
+    sign = "positive" if odds.at[row, "odds_pct"] > 0 else "negative"
+    return sign if odds.at[row, "significant"] else "not significant"
 
 
 def report_methods(prefix, name, both, opening):
+    found = {
+        x: {model: fits[x].summary(n_bootstrap if model != "raw" else None, "fdr_bh") for model, fits in both.items()}
+        for x in METHODS
+    }
     for model, fits in both.items():
         ratings = pd.DataFrame({method: fit.ratings for method, fit in fits.items()}).dropna()
         study.record(f"{prefix}.{model}.spearman", ratings.rank().corr().iloc[0, 1], "correlation")
-        study.record(f"{prefix}.{model}", {method: fit.summary() for method, fit in fits.items()})
+        study.record(f"{prefix}.{model}", {method: found[method][model] for method in fits})
         study.record(f"{prefix}.{model}.{{}}.battles", {method: len(fit.sample) for method, fit in fits.items()})
 
-    odds = {x: pd.concat({model: fits[x].summary() for model, fits in both.items()}, names=["fit"]) for x in METHODS}
+    odds = {x: pd.concat(found[x], names=["fit"]) for x in METHODS}
     headline = "fit == 'formatting' or feature in ['bold', 'length', 'ttr', 'mattr']"
     odds = {method: rows.query(headline) for method, rows in odds.items()}
     rows = odds["paper"].index.union(odds["corrected"].index, sort=False)
@@ -374,7 +386,7 @@ def report_methods(prefix, name, both, opening):
     )
     if len(rows):
         sizes = [f"{len(a.sample):,} and {len(b.sample):,} in the {x} fit" for x, (a, b) in pairs_of(both)]
-        caption = f"Odds changes for one standard step, with 95% sandwich intervals. Battles: {'; '.join(sizes)}."
+        caption = f"Odds changes for one standard step, with each method's 95% intervals. Battles: {'; '.join(sizes)}."
         sv.table({f"Under {method}": rows for method, rows in odds.items()}, caption, name=name, labels=sv.label)
 
 
@@ -391,7 +403,6 @@ report_methods(
     if measured_twice
     else "In this run both methods are given the same measures, so only the fits differ.",
 )
-del both, tables
 
 # %% [markdown] tags=["demo"]
 # To let the measures differ too, we read a smaller demo under both methods.
@@ -411,38 +422,23 @@ report_methods("stress.method.small_demo", "stress-methods-small", small_demo, r
 # features and two rules for ties, and add the recipes of four other leaderboards. All these fits share their votes, so
 # agreement shows that a result survives our choices, and is no further evidence that it is true.
 
-# %%
-contrasts = [("difference", False), ("difference", True), ("relative", False), ("log", False)]  # and whether capped
-markups = [("headers", "lists", "bold"), study.available(features, "formatting", required=False)]
-extras = product([(), ("mattr",), sv.LANGUAGE], [(), ("length",)], markups)
-feature_sets = [study.available([*markup, *length, *language], required=False) for language, length, markup in extras]
-counts_ties = study.method == "corrected"
-tie_rules = [counts_ties, not counts_ties] if (battles["winner"] == "tie").any() else [False]
-
-
-def fit_choice(choice):
-    if choice in RECIPES:
-        return fit_recipe(battles, choice, study.available(RECIPES[choice].features))
-    wanted, (contrast, capped), ties = choice
-    return sv.fit(battles, wanted, cap=capped, contrast=contrast, ties=ties)
-
-
-choices = [*product(dict.fromkeys(filter(None, feature_sets)), contrasts, tie_rules), *RECIPES]
-
 # %% tags=["hide-input"]
 RECIPE_NAMES = {"lmarena": "LMArena", "comparia": "Compar:IA", "arena_hard": "Arena-Hard", "alpaca_eval": "AlpacaEval"}
 DECISIONS = ["Contrast", "Markup", "Length", "Language", "Ties"]
 
 
-def described(choice):
+def described(choice, fit):
     """What was in fact fitted, which may be less than what was asked for. The fit itself is too large to keep."""
-    fit = fit_choice(choice)
     fit.require_estimate()
     spec, fitted = fit.specification, set(fit.coefficients.index)
-    markup, language = fitted - {"length", *sv.LANGUAGE}, fitted & set(sv.LANGUAGE)
+    markup, language = fitted - {"length", "position", *sv.LANGUAGE}, fitted & set(sv.LANGUAGE)
     return {
         "Contrast": ("capped" if spec.cap else "raw") if spec.contrast == "difference" else spec.contrast,
-        "Markup": "none" if not markup else "headers, lists, bold" if markup <= set(markups[0]) else "all counts",
+        "Markup": "none"
+        if not markup
+        else "headers, lists, bold"
+        if markup <= {"headers", "lists", "bold"}
+        else "all counts",
         "Length": "fitted" if "length" in fitted else "omitted",
         "Language": "none" if not language else "MATTR only" if language == {"mattr"} else "all measures",
         "Ties": "half a win" if (fit.sample.score == 0.5).any() else "dropped",
@@ -455,7 +451,30 @@ def described(choice):
     }
 
 
-curve = pd.DataFrame(sv.each(choices, described).values())
+# %%
+markups = [["headers", "lists", "bold"], study.available(features, "formatting", required=False)]
+lengths = [[], ["length"]]
+languages = [[], ["mattr"], sv.LANGUAGE]
+feature_sets = [
+    study.available([*markup, *length, *language], required=False)
+    for language, length, markup in product(languages, lengths, markups)
+]
+contrasts = [("difference", False), ("difference", True), ("relative", False), ("log", False)]  # and whether capped
+counts_ties = RULES[study.method].ties
+tie_rules = [counts_ties, not counts_ties] if (battles["winner"] == "tie").any() else [False]
+
+
+def fit_choice(choice):
+    if choice in RECIPES:
+        return fit_recipe(battles, choice, study.available(RECIPES[choice].features))
+    wanted, (contrast, capped), ties = choice
+    return sv.fit(battles, [*wanted, *study.controls], cap=capped, contrast=contrast, ties=ties)
+
+
+choices = [*product(dict.fromkeys(filter(None, feature_sets)), contrasts, tie_rules), *RECIPES]
+curve = pd.DataFrame(sv.each(choices, lambda choice: described(choice, fit_choice(choice))).values())
+
+# %% tags=["hide-input"]
 # Choices that this data cannot tell apart give one fit, which counts once.
 curve = curve.drop_duplicates([*DECISIONS, "recipe", "terms", "battles"], ignore_index=True)
 recipes = curve["recipe"].dropna()
@@ -487,7 +506,7 @@ for feature in ("bold", "mattr"):
         f"{words.odds(values.min())} to {words.odds(values.max())}, with a median of {words.odds(values.median())} "
         f"({sv.ref(f'stress-curve-{feature}')}).",
         "Only the recipes fit it: it differs too seldom for our own rules." if grid.empty else "",
-        f"No fit with {name} keeps half of the votes." if curve.loc[found.index, "share"].max() < 0.5 else "",
+        f"No fit with {name} keeps half of the votes." if curve.loc[found.index, "share"].max() < MIN_SHARE else "",
         *(
             f"The choice that matters most is {x.lower()}: it moves the median by {gap:.1f} points."
             for x, gap in sway.nlargest(1).items()
@@ -507,7 +526,7 @@ for feature in ("bold", "mattr"):
     )
 
 # %% tags=["hide-input"]
-wide_enough = curve["share"] >= min(0.5, curve["share"].max())
+wide_enough = curve["share"] >= min(MIN_SHARE, curve["share"].max())
 ranks = pd.DataFrame(dict(curve.loc[wide_enough, "ratings"])).dropna().round(6).rank(ascending=False, method="min")
 sv.need(len(ranks) > 1, "The fits have fewer than two rated models in common, so their ranks cannot be compared.")
 ranges = pd.DataFrame(
@@ -560,11 +579,11 @@ def fit_training(rows, wanted):
     return sv.fit(rows, wanted, cap=study.pick(cap, "prediction"), rules={"finds_clusters": True})
 
 
-nested, fullest = {"ratings": ()}, None
+nested, fullest = {"ratings": study.controls}, None
 for step, group in {"formatting": features, "length": "length", "language": "language"}.items():
     added = study.available(group, "formatting", required=False)
     wider = (*list(nested.values())[-1], *added)
-    if added and share_known(battles, wider) >= 0.5:
+    if added and share_known(battles, wider) >= MIN_SHARE:
         fit = fit_training(battles, wider)
         if fit.coefficients.index.isin(added).any():
             nested[step], fullest = wider, fit
@@ -576,7 +595,7 @@ def scores_on(splits):
     return prediction.score(chances, fullest.battles, fullest.units)
 
 
-folds = GroupKFold(min(5, fullest.clusters.groups), shuffle=True, random_state=seed % 2**32)
+folds = GroupKFold(min(5, fullest.units.max() + 1), shuffle=True, random_state=seed % 2**32)
 held_out = scores_on(folds.split(fullest.units, groups=fullest.units))
 
 
@@ -606,7 +625,7 @@ def report_scores(scheme, scores, unseen):
             "Calibration error": 100 * table["calibration_error"].rename("percent"),
         },
         f"Scores on {words.count(scores.scored, f'{unseen} battle')}; each model adds to the one above. The saving "
-        f"over ratings alone has a paired 95% interval over {sv.escape(fullest.clusters.unit)}, which takes the fits "
+        f"over ratings alone has a paired 95% interval over the same units as the folds, which takes the fits "
         "as given. Accuracy counts decisive battles. Calibration error is the mean gap between the predicted and the "
         "observed share of wins, over tenths of the predictions.",
         name=name,
@@ -619,7 +638,7 @@ sv.say(
     *(
         f"The same few {few} occur across the folds, so this says nothing about new {few}."
         for few in fullest.clusters.too_few
-        if few != fullest.clusters.unit
+        if few not in fullest.clusters.groupings
     ),
     f"A forecast of 70% should come true seven times in ten. {sv.ref('stress-calibration')} shows how near these come.",
 )
@@ -657,5 +676,5 @@ report_scores("forward", later, "later")
 # `seed = 1` in this notebook's first cell, or run:
 #
 # ```console
-# stylevote build --only stress --out _build/try -p seed 1
+# stylevote build --source demo --only stress --out _build/try -p seed 1
 # ```

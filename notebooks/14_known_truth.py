@@ -243,5 +243,5 @@ sv.table(
 # More arenas narrow the simulation's error. Set `n_arenas = 120` in this notebook's first cell, or run:
 #
 # ```console
-# stylevote build --only known_truth --out _build/try -p n_arenas 120
+# stylevote build --source demo --only known_truth --out _build/try -p n_arenas 120
 # ```

@@ -190,5 +190,5 @@ sv.table(
 # or run:
 #
 # ```console
-# stylevote build --only experiment --out _build/try -p effect 5
+# stylevote build --source demo --only experiment --out _build/try -p effect 5
 # ```

@@ -86,8 +86,8 @@ def test_formats_agree_and_every_row_is_counted(run):
     _, out, err = run("rank", "votes.csv", "--format", "json")
     document = json.loads(out)
     models = {row["model"]: row for row in document["models"]}
-    assert models.keys() == {*NAMES, "unbeaten"} and document["controls"] == ["length"]
-    assert models["unbeaten"]["rating_raw"] is None and models["unbeaten"]["note"]
+    assert models.keys() == {*NAMES, "unbeaten"} and document["controls"] == ["length", "position"]
+    assert models["unbeaten"]["rating_raw_high"] == "inf" and "never lost" in models["unbeaten"]["note"]
     assert document["battles"] + sum(document["left_out"].values()) == document["rows"] == 902
     for reason, count in document["left_out"].items():
         assert f"{reason}: {count}" in err
@@ -95,22 +95,24 @@ def test_formats_agree_and_every_row_is_counted(run):
     rows = list(csv.DictReader(io.StringIO(run("rank", "votes.csv", "--format", "csv")[1])))
     assert [row["model"] for row in rows] == [name.replace("=1+1", "'=1+1") for name in models]
     table = run("rank", "votes.csv")[1]
-    for row, model in zip(rows[:-1], models.values(), strict=False):
+    for row, model in zip(rows, models.values(), strict=True):
         assert int(row["rank_adjusted"]) == model["rank_adjusted"]
         assert float(row["rating_adjusted"]) == model["rating_adjusted"]
         assert f"{model['rating_adjusted']:.0f} " in table
 
 
-def test_votes_without_features_get_a_raw_ranking(run):
+def test_votes_without_features_are_adjusted_for_position_alone(run):
     pd.read_csv("votes.csv").iloc[:, :3].to_csv("bare.csv", index=False)
     status, out, _ = run("rank", "bare.csv")
+    assert status == 0 and "Adjusted for position." in out
+    status, out, _ = run("rank", "bare.csv", "-p", "method", "paper")
     assert status == 0 and "Raw ratings only" in out and "Adjusted" not in out
 
 
 def test_a_parameter_file_keeps_text_as_typed_and_yields_to_the_line(run):
     pd.read_csv("votes.csv").replace({"winner": {"a": "yes", "b": "no"}}).to_csv("words.csv", index=False)
     Path("p.yml").write_text("labels: {yes: model_a, no: model_b}\ncontrols: [bold]\nmethod:\n", encoding="utf-16")
-    read = run("rank", "words.csv", "--format", "csv", "--params", "p.yml", "-p", "controls", "length")
+    read = run("rank", "words.csv", "--format", "csv", "--params", "p.yml", "-p", "controls", "length,position")
     assert read[:2] == run("rank", "votes.csv", "--format", "csv")[:2]
 
 

@@ -96,7 +96,7 @@ def rank(source: str, form: str, pairs: Pairs, params: Path | None) -> None:
 
     battles = with_defaults(sources.load_with(parameters), parameters)
     board = leaderboard(battles, **parameters.model_dump(include={"controls", "recipe", "cap"}, exclude_none=True))
-    if parameters.cap is not None and not board.adjusted.specification.features:
+    if parameters.cap is not None and not set(board.adjusted.specification.features) - {"position"}:
         raise ParameterError("Parameter cap cannot act: there is no feature to control for.")
     provenance = Provenance.of(battles)
     text = terminal.FORMATS[form](board, provenance)

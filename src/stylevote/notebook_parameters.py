@@ -11,10 +11,10 @@ from stylevote.parameters import RUN_WIDE, Parameters, unknown_parameter
 _INJECTED = "# Parameters\n"  # how papermill heads the cell that it adds
 
 
-def settle(namespace: MutableMapping[str, Any], *, accept_any: bool) -> dict[str, Any]:
+def check_parameters(namespace: MutableMapping[str, Any], *, accept_any: bool) -> dict[str, Any]:
     """Check the notebook's parameters, and give those that papermill set their proper types, in place.
 
-    Return what was asked of this run: papermill's parameters, and the run-wide ones that the notebook has.
+    Return those that were given: papermill's parameters, and the run-wide ones that the notebook has.
     """
     declared, injected = _from_cells(namespace.get("In", ()))
     for name in injected:
@@ -24,28 +24,17 @@ def settle(namespace: MutableMapping[str, Any], *, accept_any: bool) -> dict[str
                 raise ParameterError(f"This notebook does not read the parameter {name}. It has {', '.join(declared)}.")
             raise unknown_parameter(name, declared)
     checked = Parameters.among(namespace)
-    asked = {name: namespace[name] for name in (*injected, *RUN_WIDE) if namespace.get(name) is not None}
+    if "measures" in injected and declared.get("measures"):  # the notebook's cells need its own
+        own = Parameters.among({"measures": declared["measures"]}).measures
+        checked = checked.model_copy(update={"measures": {**(own or {}), **(checked.measures or {})}})
+        namespace["measures"] = checked.measures
+    given = {name: namespace[name] for name in (*injected, *RUN_WIDE) if namespace.get(name) is not None}
     for name in injected & declared.keys():
         if name in checked.model_fields_set:
             namespace[name] = _extended(declared[name], getattr(checked, name))
         elif name in Parameters.model_fields and namespace[name] is None:
             namespace[name] = declared[name]
-    return asked
-
-
-def run_wide_in(namespace: Mapping[str, Any], parameters: Mapping[str, Any]) -> dict[str, Any]:
-    """The run-wide settings that a notebook now has, given those that it began with.
-
-    A later variable such as `labels` may be the reader's own, so it counts only if it is valid as that parameter.
-    """
-    found = {}
-    for name in (name for name in RUN_WIDE if namespace.get(name) is not None):
-        try:
-            found[name] = getattr(Parameters.parse({name: namespace[name]}), name)
-        except ParameterError:
-            if name in parameters:
-                raise
-    return found
+    return given
 
 
 def _from_cells(history: list[str]) -> tuple[dict[str, Any], set[str]]:
@@ -65,4 +54,4 @@ def _extended(default: Any, value: Any) -> Any:
         return value
     if isinstance(default, Mapping):
         return {case: _extended(names, value) for case, names in default.items()}
-    return (*(default.split(",") if isinstance(default, str) else default), *(name.lstrip("+") for name in value))
+    return (*(default.split(",") if isinstance(default, str) else default), value[0][1:], *value[1:])

@@ -122,7 +122,8 @@ class Parameters(Reading):
     )
     controls: Names | None = Field(
         default=None,
-        description="Features that the leaderboard adjusts for, as `bold,length`. Default: `formatting,length`.",
+        description="Features that the leaderboard adjusts for, as `bold,length`. "
+        "Default: `formatting,length`, and `position` under `corrected`.",
     )
     recipe: Recipe | None = Field(
         default=None,
@@ -162,7 +163,13 @@ class Parameters(Reading):
 
 READING = tuple(Reading.model_fields)
 RUN_WIDE = (*READING, "min_battles", "cluster", "results")  # every notebook takes these without declaring them
-BY_CASE = ("features", "cap", "n_bootstrap", "min_stratum")  # a notebook can give these a dictionary of defaults
+BY_CASE = (
+    "features",
+    "controls",
+    "cap",
+    "n_bootstrap",
+    "min_stratum",
+)  # a notebook can give these a dictionary of defaults
 
 
 def unknown_parameter(name: object, also_known: Iterable[str] = ()) -> ParameterError:

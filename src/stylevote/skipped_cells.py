@@ -42,10 +42,12 @@ class SkippedCells:
 
 
 def _computes(statement: ast.stmt) -> bool:
-    """Whether it is more than an import, a function's definition, or a plain value such as a parameter's."""
-    assigned = assigned_value(statement)
-    is_plain = assigned is not None and assigned[1] is not ...
-    return not (is_plain or isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef))
+    """Whether it is more than an import, a function's definition, a plain value, or a table made from itself."""
+    if assigned := assigned_value(statement):
+        name, value = assigned
+        reads = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name) and type(node.ctx) is ast.Load}
+        return value is ... and name not in reads
+    return not isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef)
 
 
 def _bound_by(statements: list[ast.stmt]) -> set[str]:

@@ -5,29 +5,34 @@ from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from IPython import get_ipython
-from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
+from IPython.core.interactiveshell import InteractiveShell
 from IPython.display import display
 
 from stylevote import sources
 from stylevote.analyses.matching import check_aliases
 from stylevote.errors import NotEstimable, ParameterError, StylevoteError
 from stylevote.estimates import Estimates
-from stylevote.features import JOINT, Features, Method, feature_names, paired_features
+from stylevote.features import Features, Method, feature_names
+from stylevote.listing import listing
 from stylevote.model import Fit
 from stylevote.model.defaults import with_defaults
 from stylevote.model.scale import odds_change
 from stylevote.model.specification import RULES
-from stylevote.notebook_parameters import run_wide_in, settle
+from stylevote.notebook_parameters import check_parameters
 from stylevote.output import refuse_overwrite, replacing
-from stylevote.parameters import Parameters
+from stylevote.parameter_cell import assigned_values
+from stylevote.parameters import RUN_WIDE, Parameters
 from stylevote.provenance import Provenance
 from stylevote.report.banner import banner
 from stylevote.report.results import RESULTS_MIME, holds_results, result_rows, results_csv
+from stylevote.report.show import say
 from stylevote.skipped_cells import SkippedCells
 from stylevote.text.registry import MEASURES
 
+_COMMON_WORDS = {"columns", "labels", "results"}
 _MEANINGS = {
     "turns": "the number of user messages before the vote",
     "topic": "the subject of each conversation",
@@ -48,9 +53,10 @@ class Study:
 
     def __init__(self, namespace: MutableMapping[str, Any], *, accept_any: bool = False) -> None:
         self._namespace = namespace
+        self._failure: StylevoteError | None = None
         self._results: dict[str, dict[str, Any]] = {}
-        self.asked = settle(namespace, accept_any=accept_any)
-        self._open(run_wide_in(namespace, self.asked))
+        self.given = check_parameters(namespace, accept_any=accept_any)
+        self._open({name: value for name, value in self.given.items() if name in RUN_WIDE})
         if shell := get_ipython():
             self._watch(shell)
 
@@ -70,25 +76,24 @@ class Study:
 
     def read(self, **changes: Any) -> pd.DataFrame:
         """The battle table of this run, with some run-wide settings changed."""
-        settings = Parameters.parse(self._settings | changes)
+        settings = Parameters.among(self._settings | changes)
         return with_defaults(sources.load_with(settings), settings)
 
     def pick(self, parameter: Any, case: str | None = None) -> Any:
         """A parameter's value for one case. A dictionary has a value for each case or each method; all else is one."""
         while isinstance(parameter, Mapping):
-            parameter = parameter[case if case in parameter else self.method]
+            if (key := case if case in parameter else self.method) not in parameter:
+                raise ParameterError(f"The parameter {dict(parameter)} needs a value for {case or self.method!r}.")
+            parameter = parameter[key]
         return parameter
 
     def available(self, features: Features, case: str | None = None, *, required: bool = True) -> tuple[str, ...]:
         """Those of the features, picked for this case, that the votes have. If `required`, it must be one at least."""
         wanted = feature_names(self.pick(features, case), self.battles.columns)
-        known = paired_features(self.battles.columns)
-        if unknown := [name for name in wanted if name not in (*known, *MEASURES, *JOINT)]:
-            raise ParameterError(
-                f"There is no feature {unknown[0]!r}. The votes have {', '.join(known) or 'none'}. To count a pattern "
-                f"of your own, set the parameter measures to {unknown[0]}=PATTERN."
-            )
-        found = tuple(name for name in wanted if self.has(f"{name}_a") and self.has(f"{name}_b"))
+        # A name that is not built in stays, for `fit` to look up in the table that it is given.
+        found = tuple(
+            x for x in wanted if x not in (*MEASURES, "length") or (self.has(f"{x}_a") and self.has(f"{x}_b"))
+        )
         if found or not required:
             return found
         if not wanted:
@@ -97,6 +102,19 @@ class Study:
             "This needs the answers' text (`response_a` and `response_b`) or ready columns such as "
             f"`{wanted[-1]}_a` and `{wanted[-1]}_b`, and the data has no values for them."
         )
+
+    def terms(self, features: Features, case: str | None = None) -> tuple[str, ...]:
+        """The `available` features, and then the method's `controls`."""
+        return tuple(dict.fromkeys([*self.available(features, case), *self.controls]))
+
+    @property
+    def controls(self) -> tuple[str, ...]:
+        """What the method adds to every adjusted fit: `position` under `corrected`, and nothing under `paper`."""
+        return RULES[self.method].controls
+
+    def depth(self) -> pd.Series:
+        """For each battle, `single` if the vote came after one turn, and `multi` if after two or more."""
+        return pd.cut(self.column("turns"), [-np.inf, 2, np.inf], right=False, labels=["single", "multi"])
 
     def has(self, column: str) -> bool:
         """Whether any battle has a value in this column."""
@@ -140,11 +158,12 @@ class Study:
         self._write_results()
 
     def _open(self, settings: dict[str, Any]) -> None:
-        self._settings, self.settings = settings, Parameters.parse(settings)
-        if self.settings.results:
-            inputs = self.settings.model_copy(update={"benchmarks": self._namespace.get("benchmarks")})
-            refuse_overwrite(Path(self.settings.results), sources.input_paths(inputs), holds_results)
-        self.battles = self.read()
+        parsed = Parameters.among(settings)
+        if parsed.results:
+            inputs = parsed.model_copy(update={"benchmarks": self._namespace.get("benchmarks")})
+            refuse_overwrite(Path(parsed.results), sources.input_paths(inputs), holds_results)
+        self.battles = with_defaults(sources.load_with(parsed), parsed)
+        self._settings, self.settings = settings, parsed
         self._write_results()
         display(banner(self.provenance, len(self.battles), self.settings))
 
@@ -154,26 +173,51 @@ class Study:
                 scratch.write_text(results_csv(self._results.values()), encoding="utf-8")
 
     def _watch(self, shell: InteractiveShell) -> None:
-        for callback in list(shell.events.callbacks["post_run_cell"]):
-            if isinstance(getattr(callback, "__self__", None), Study):  # left by an earlier run of this cell
-                shell.events.unregister("post_run_cell", callback)
         warnings.filterwarnings("ignore", "IProgress not found")  # tqdm's, when `datasets` imports it in a notebook
         self._shell, self._skipped = shell, SkippedCells(shell)
-        shell.events.register("post_run_cell", self._after_cell)
+        for event, callback in {"pre_run_cell": self._before_cell, "post_run_cell": self._after_cell}.items():
+            for earlier in list(shell.events.callbacks[event]):
+                if isinstance(getattr(earlier, "__self__", None), Study):  # left by an earlier run of this cell
+                    shell.events.unregister(event, earlier)
+            shell.events.register(event, callback)
 
-    def _after_cell(self, result: ExecutionResult) -> None:
+    def _before_cell(self, info: Any) -> None:
+        """A plain value is known before its cell runs, so the rest of that cell follows it too."""
+        self._follow({name: value for name, value in self._settings_in(info).items() if value is not ...})
+
+    def _after_cell(self, result: Any) -> None:
         self._skipped.after_cell(result)
-        try:
-            self._follow_settings()
-        except StylevoteError as error:
-            result.error_in_exec = error
-            self._shell.showtraceback(exception_only=True)
+        if result.success:
+            self._follow({name: self._namespace[name] for name in self._settings_in(result.info)})
+        if failure := self._failure:
+            result.error_in_exec, self._failure = failure, None
+            self._shell.showtraceback((type(failure), failure, None), exception_only=True)
 
-    def _follow_settings(self) -> None:
-        settings, before = run_wide_in(self._namespace, self.asked), self.battles
-        if Parameters.parse(settings) != self.settings:
+    def _settings_in(self, info: Any) -> dict[str, Any]:
+        """The run-wide settings that a cell assigns. Names such as `results` count only if the run was given them."""
+        try:
+            assigned = assigned_values(self._shell.transform_cell(info.raw_cell))
+        except SyntaxError:
+            return {}
+        followed = set(RUN_WIDE) - (_COMMON_WORDS - self.given.keys())
+        return {name: value for name, value in assigned.items() if name in followed}
+
+    def _follow(self, changes: dict[str, Any]) -> None:
+        before, settings = self.battles, self._settings | changes
+        try:
+            if self._failure or Parameters.among(settings) == self.settings:
+                return
             self._open(settings)
-            self._namespace.update({name: self.battles for name, held in self._namespace.items() if held is before})
+        except StylevoteError as error:
+            self._failure = error
+            return
+        held = [name for name, table in self._namespace.items() if table is before and not name.startswith("_")]
+        self._namespace.update(dict.fromkeys(held, self.battles))
+        say(
+            f"*This cell sets {listing(f'`{name}`' for name in changes)}, so the votes were read again into",
+            f"{listing(f'`{name}`' for name in ['study.battles', *held])}.",
+            "A table made from the earlier ones is unchanged.*",
+        )
 
 
 def need(condition: object, reason: str) -> None:

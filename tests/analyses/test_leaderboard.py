@@ -5,6 +5,7 @@ from scipy.optimize import minimize
 
 import stylevote as sv
 from stylevote.analyses.simulation import World
+from stylevote.analyses.simulation.worlds import mirrored
 from stylevote.model.defaults import with_defaults
 from stylevote.parameters import Parameters
 
@@ -15,7 +16,7 @@ def battles():
 
 
 def board_of(battles, controls=None, recipe=None, **parameters):
-    return sv.leaderboard(with_defaults(battles, Parameters(**parameters)), controls or "formatting,length", recipe)
+    return sv.leaderboard(with_defaults(battles, Parameters(**parameters)), controls, recipe)
 
 
 def plus(battles, *pairs):
@@ -25,9 +26,9 @@ def plus(battles, *pairs):
     return pd.concat([battles, extra], ignore_index=True)
 
 
-def test_the_default_is_formatting_and_length_capped(battles):
-    board, fit = board_of(battles), sv.fit(battles, (*sv.FORMATTING, "length"), cap=True)
-    assert board.controls == (*sv.FORMATTING, "length")
+def test_the_default_is_formatting_length_and_position_capped(battles):
+    board, fit = board_of(battles), sv.fit(battles, "formatting,length,position", cap=True)
+    assert board.controls == (*sv.FORMATTING, "length", "position")
     np.testing.assert_allclose(board.rated["rating_adjusted"][fit.ratings.index], fit.ratings)
     assert board.table["rank_adjusted"].is_monotonic_increasing
 
@@ -49,12 +50,18 @@ def test_one_win_and_one_loss_is_provisional_and_wide(battles):
     assert (row["rank_adjusted_best"], row["rank_adjusted_worst"]) == (1, 13)
 
 
-def test_an_unbeaten_model_keeps_an_empty_row(battles):
-    board = board_of(plus(battles, ("star", battles.model_a[0])))
+def test_a_model_that_is_set_aside_keeps_an_empty_row(battles):
+    battles.attrs["method"] = "paper"
+    board = board_of(plus(battles, ("star", battles.model_a[0])), min_battles=0)
     last = board.table.iloc[-1]
     assert (last["model"], last["battles"], last["note"]) == ("star", 1, "set aside: never lost")
     assert pd.isna(last["rating_raw"]) and pd.isna(last["rank_adjusted"])
-    pd.testing.assert_frame_equal(board.rated, board_of(battles).rated)
+    pd.testing.assert_frame_equal(board.rated, board_of(battles, min_battles=0).rated)
+
+
+def test_named_controls_without_position_say_so(battles):
+    assert any("leave out `position`" in note for note in board_of(battles, "length").notes)
+    assert not any("leave out `position`" in note for note in board_of(battles).notes)
 
 
 def test_a_feature_with_no_values_is_named(battles):
@@ -75,7 +82,7 @@ def test_separation_by_length_is_a_message(battles):
 
 def test_few_voters_are_said(battles):
     board = board_of(battles.assign(voter=np.arange(len(battles)) % 3))
-    assert board.adjusted.clusters.column is None
+    assert "The votes are taken as independent of each other." in board.notes
     assert any("these voters only" in note for note in board.notes)
 
 
@@ -91,13 +98,13 @@ def test_recipes_follow_their_formulas(battles, recipe):
     for name in features:
         a, b = kept[f"{name}_a"], kept[f"{name}_b"]
         if recipe == "alpaca_eval":
-            gap = np.tanh((a - b) / (a - b).std(ddof=0))
+            gap = np.tanh((a - b) / np.sqrt(np.mean((a - b) ** 2)))
         elif recipe == "arena_hard" and name != "length":
             a, b = a / (kept.length_a + 1), b / (kept.length_b + 1)
             gap = (a - b) / (a + b + 1)
         else:
             gap = ((a - b) / (a + b)).fillna(0)
-        by_hand[f"{name}_a"], by_hand[f"{name}_b"] = gap - gap.mean(), 0.0
+        by_hand[f"{name}_a"], by_hand[f"{name}_b"] = gap, 0.0
     expected = sv.fit(by_hand, features, "corrected", cap=False).ratings
     np.testing.assert_allclose(board_of(battles, None, recipe).rated["rating_adjusted"].sort_index(), expected)
 
@@ -124,6 +131,15 @@ def test_centring_would_shift_alpaca_evals_baseline(real):
     battles = sv.load(real / "alpaca_eval.parquet")
     ratings = [sv.fit(battles, (*sv.FORMATTING, "length"), method).ratings for method in ("corrected", "paper")]
     assert abs((ratings[0] - ratings[1])["gpt4_1106_preview"]) > 50
+
+
+@pytest.mark.parametrize("recipe", ["lmarena", "comparia", "arena_hard", "alpaca_eval"])
+def test_a_recipe_lowers_alpaca_evals_wordy_baseline_whichever_side_it_is_on(real, recipe):
+    battles = sv.load(real / "alpaca_eval.parquet")
+    mixed = pd.concat([battles[::2], mirrored(battles[1::2])])
+    moves = [board_of(table, None, recipe).rated["move"].sort_index() for table in (battles, mixed)]
+    assert moves[0]["gpt4_1106_preview"] < 0
+    np.testing.assert_allclose(*moves, atol=1e-6)
 
 
 def test_default_controls_never_cost_half_of_the_votes(battles):

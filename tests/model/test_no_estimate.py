@@ -12,23 +12,46 @@ def games(*pairs):
     return pd.DataFrame([(*pair, "model_a") for pair in pairs], columns=["model_a", "model_b", "winner"])
 
 
-@methods
-def test_an_unbeaten_model_is_set_aside_and_changes_nothing(make, add, method):
+def test_paper_sets_an_unbeaten_model_aside(make, add):
     table = make()
-    fit = sv.fit(add(table, ("star", "m0"), ("star", "m1"), ("m2", "dud")), ["bold"], method, min_battles=0)
+    fit = sv.fit(add(table, ("star", "m0"), ("star", "m1"), ("m2", "dud")), ["bold"], "paper", min_battles=0)
     assert fit.set_aside == {"star": "never lost", "dud": "never won"}
-    pd.testing.assert_series_equal(fit.ratings, sv.fit(table, ["bold"], method).ratings)
+    pd.testing.assert_series_equal(fit.ratings, sv.fit(table, ["bold"], "paper").ratings)
 
 
-def test_two_equal_groups_are_named():
+def test_corrected_ranks_an_unbeaten_model_and_moves_no_other(make, add):
+    table = make()
+    without = sv.fit(table, ["bold"])
+    fit = sv.fit(add(table, *[("star", "m0"), ("star", "m1"), ("m2", "dud")] * 12), ["bold"])
+    assert (fit.ranks["star"], fit.ranks["dud"]) == (1, 10)
+    assert np.ptp(fit.ratings[without.ratings.index] - without.ratings) < 1e-6
+    pd.testing.assert_series_equal(fit.coefficients, without.coefficients)
+    ends = fit.sandwich().ratings.loc[["star", "dud"], ["low", "high"]]
+    assert np.isinf(ends).to_numpy().tolist() == [[False, True], [True, False]]
+
+
+@pytest.mark.parametrize("wins", [1, 3, 20, 500])
+def test_a_sweep_gets_firths_estimate(wins):
+    ratings = sv.fit(games(*["AB"] * wins)).ratings
+    assert ratings["A"] - ratings["B"] == pytest.approx(400 * np.log10((wins + 0.5) / 0.5))
+
+
+def test_one_win_is_no_proof_of_being_first(make, add):
+    fit = sv.fit(add(make(), ("star", "m0")))
+    assert fit.sandwich().rank_sets().loc["star"].tolist() == [1, 9]
+
+
+@methods
+def test_groups_that_never_met_are_named(method):
     with pytest.raises(sv.NotEstimable, match=r"(?=.*\[A, B\])(?=.*\[C, D\])"):
-        sv.fit(games("AB", "BA", "CD", "DC", "BC"))
+        sv.fit(games("AB", "BA", "CD", "DC"), (), method, min_battles=0)
 
 
-def test_a_smaller_group_is_set_aside():
-    fit = sv.fit(games("AB", "BE", "EA", "CD", "DC", "BC", "FG", "GF"))
-    assert list(fit.ratings.index) == ["A", "B", "E"]
-    assert (fit.set_aside["C"], fit.set_aside["F"]) == ("never beat a rated model", "never met a rated model")
+def test_a_group_that_never_beat_the_others_ranks_below_them_or_is_set_aside():
+    table = games("AB", "BE", "EA", "CD", "DC", "BC", "FG", "GF")
+    corrected, paper = sv.fit(table), sv.fit(table, method="paper", min_battles=0)
+    assert set(corrected.ratings.nsmallest(2).index) == {"C", "D"} and corrected.set_aside.keys() == {"F", "G"}
+    assert (paper.set_aside["C"], paper.set_aside["F"]) == ("never beat a rated model", "never met a rated model")
 
 
 def test_a_tie_links_both_ways():

@@ -1,9 +1,9 @@
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 
 import stylevote as sv
-from stylevote.model.clusters import choose_clusters
 
 FEATURES = ("bold", "lists", "length")
 
@@ -18,12 +18,14 @@ def test_errors_equal_statsmodels(make, matrix_of, by):
         else {"cov_type": "HC0"}
     )
     oracle = sm.Logit(fit.sample.score, matrix_of(fit)).fit(disp=0, **kind)
-    sizes = table.voter.value_counts()
-    worth = sizes.sum() ** 2 / (sizes**2).sum()
-    allowance = worth / (worth - 1) if by else 1
+    degrees = fit.sandwich(by).degrees[-3:]
+    assert ((degrees > 40) & (degrees < 59)).all() if by else np.isinf(degrees).all()
+    allowance = 1 + 1 / degrees
     np.testing.assert_allclose(fit.sandwich(by).coefficients["error"] ** 2, allowance * oracle.bse[-3:] ** 2, rtol=1e-6)
     wald = oracle.wald_test(np.eye(len(oracle.params))[-2:], scalar=True).statistic
-    assert fit.sandwich(by).wald(["lists", "length"])[0] == pytest.approx(wald / allowance)
+    assert fit.sandwich(by).wald(["lists", "length"])[0] == pytest.approx(
+        wald / allowance[1:].mean(), rel=0.005 if by else 1e-6
+    )
 
 
 @pytest.mark.parametrize("by", [None, "voter"])
@@ -55,38 +57,67 @@ def test_rank_sets_hold_the_ranks_and_narrow_with_votes(make):
     assert widths[1] < 1 < widths[0]
 
 
-def test_the_unit_with_the_wider_errors_is_resampled(make):
-    table = make(battles=1000).assign(prompt_id=np.arange(1000))
-    # Four copies of each prompt's vote carry the information of one.
-    table = table.loc[table.index.repeat(4)].assign(voter=np.arange(4000) % 61)
-    assert choose_clusters(sv.fit(table, FEATURES)).column == "prompt_id"
-    assert choose_clusters(sv.fit(table, FEATURES), "voter").column == "voter"
-    assert choose_clusters(sv.fit(table, FEATURES), "none").column is None
-    assert choose_clusters(sv.fit(table, FEATURES, "paper")).column is None
+def clusters_of(battles, method="corrected", cluster=None):
+    return sv.fit(battles, FEATURES, method).intervals(cluster=cluster).clusters
 
 
-@pytest.mark.parametrize("voters", [1, 3, 13])
-def test_few_voters_are_not_resampled(make, voters):
-    clusters = choose_clusters(sv.fit(make().assign(voter=np.arange(3000) % voters)))
-    assert (clusters.column, clusters.too_few) == (None, {"voters": str(voters)})
+def test_two_way_errors_equal_statsmodels(make, matrix_of):
+    table = make().assign(prompt_id=np.arange(3000) % 47)
+    fit = sv.fit(table, FEATURES)
+
+    def variances(groups):
+        options = {"groups": groups, "use_correction": False}
+        return (
+            sm.Logit(fit.sample.score, matrix_of(fit)).fit(disp=0, cov_type="cluster", cov_kwds=options).bse[-3:] ** 2
+        )
+
+    one_way = [variances(table[by]) * (1 + 1 / fit.sandwich(by).degrees[-3:]) for by in ("voter", "prompt_id")]
+    both = sum(one_way) - variances(table.voter * 100 + table.prompt_id)
+    found = fit.intervals().sandwich.coefficients["error"] ** 2
+    np.testing.assert_allclose(found, np.max([*one_way, both], axis=0), rtol=1e-6)
+
+
+def test_voters_and_prompts_are_both_clustered_on_unless_overridden(make):
+    table = make().assign(prompt_id=np.arange(3000) % 47)
+    assert clusters_of(table).counted == "60 voters and 47 prompts"
+    assert clusters_of(table, cluster="voter").unit == "voters"
+    assert clusters_of(table, cluster="none").unit == clusters_of(table, "paper").unit == "battles"
+
+
+@pytest.mark.parametrize("column", ["prompt_id", "id", "pair_id"])
+def test_copies_of_a_vote_add_no_certainty(make, column):
+    once = make(battles=1000).drop(columns="voter").assign(**{column: np.arange(1000)})
+    copied, single = (sv.fit(table, FEATURES).summary() for table in (once.loc[once.index.repeat(4)], once))
+    np.testing.assert_allclose(copied["high"] - copied["low"], single["high"] - single["low"], rtol=0.03)
+
+
+@pytest.mark.parametrize(("voters", "clustered"), [(1, False), (4, False), (5, True), (13, True)])
+def test_clustering_starts_at_five_groups(make, voters, clustered):
+    clusters = clusters_of(make().assign(voter=np.arange(3000) % voters))
+    assert (clusters.unit, clusters.too_few) == (("voters", {}) if clustered else ("battles", {"voters": str(voters)}))
 
 
 def test_a_blank_id_is_a_group_of_its_own(make):
     table = make()
-    assert choose_clusters(sv.fit(table.assign(voter=table.voter.where(table.index >= 100)))).groups == 160
+    assert clusters_of(table.assign(voter=table.voter.where(table.index >= 100))).counted == "160 voters"
 
 
 def test_one_voter_among_some_blanks_is_too_few(make):
-    clusters = choose_clusters(sv.fit(make().assign(voter=[np.nan] * 40 + [7] * 2960)))
-    assert (clusters.column, clusters.too_few) == (None, {"voters": "the equivalent of 1"})
+    clusters = clusters_of(make().assign(voter=[np.nan] * 40 + [7] * 2960))
+    assert clusters.unit == "battles" and "voters" in clusters.too_few
 
 
 def test_a_model_with_one_voter_is_no_surer_for_it(make):
     table = make()
     table.loc[(table.model_a == "m0") | (table.model_b == "m0"), "voter"] = 99
     fit = sv.fit(table)
-    assert fit.sandwich("voter").groups_by_model["m0"] == 1
+    assert list(fit.sandwich("voter").dominated_models["voters"]) == ["m0"]
     assert fit.sandwich("voter").ratings.at["m0", "error"] == pytest.approx(fit.sandwich().ratings.at["m0", "error"])
+
+
+def test_a_clustered_estimate_has_one_interval_however_it_is_asked_for(make):
+    fit = sv.fit(make().assign(prompt_id=np.arange(3000) % 13), FEATURES)
+    pd.testing.assert_frame_equal(fit.summary(200), fit.summary())
 
 
 def test_ties_alone_give_no_certainty(make):

@@ -78,7 +78,7 @@ def suggestion(name):
     """The section and the parameters in the command that ends a page."""
     last = jupytext.read(ROOT / "notebooks" / f"{name}.py").cells[-1].source
     assert "Try it" in last
-    words = shlex.split(re.search(r"(?m)^stylevote build .*", last)[0])
+    words = shlex.split(re.search(r"(?m)^stylevote build .*", last.replace("\\\n", ""))[0])
     (section, *_) = choose(list(SECTIONS.values()), [words[words.index("--only") + 1]])[::-1]
     typed = {words[at + 1]: words[at + 2] for at, word in enumerate(words) if word == "-p"}
     return section.name, checked(typed, [section])

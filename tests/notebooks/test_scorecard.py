@@ -57,7 +57,7 @@ def test_only_the_papers_data_and_parameters_get_a_verdict():
 
 
 def test_the_page_shows_each_verdict_and_the_refit(run, monkeypatch, tmp_path):
-    (tmp_path / "recorded.json").write_text(json.dumps({"results": OURS, "asked": {}, "seconds": {}}))
+    (tmp_path / "recorded.json").write_text(json.dumps({"results": OURS, "given": {}, "seconds": {}}))
     monkeypatch.setenv("STYLEVOTE_RECORDED", str(tmp_path / "recorded.json"))
     battles = VERIFIED.attach(World(8, 3000, sv.JOINT).simulate().battles)
     monkeypatch.setattr("stylevote.sources.load_with", lambda _: battles)

@@ -74,19 +74,19 @@ def test_ties_bring_a_wald_test_and_stay_out_of_position(run, battles):
 
 
 def test_position_steps_aside_where_one_model_is_always_a(run, battles):
-    assert "side and model" in run("04_formatting", battles.assign(model_a="baseline"), "side").prose
+    assert "keeps to one side" in run("04_formatting", battles.assign(model_a="baseline"), "side").prose
 
 
 def test_a_file_that_puts_the_winner_first_has_no_sides(run, battles):
     for name, heading in (("04_formatting", "side"), ("13_stress_tests", "converge")):
-        assert "One side" in run(name, battles.assign(winner="model_a"), heading).prose
+        assert "one side" in run(name, battles.assign(winner="model_a"), heading).prose.lower()
 
 
-def test_every_chapter_resamples_the_same_unit(run, battles):
+def test_every_chapter_clusters_on_the_same_unit(run, battles):
     battles["voter"] = np.arange(6000) % 200
     together = run("04_formatting", battles, "Which features", **QUICK).variables["together"]
     tasks = run("07_topics", battles, "each task", **QUICK).variables["tasks"]
-    assert {fit.clusters.column for fit in (together, *tasks.values())} == {"voter"}
+    assert {fit.clusters.unit for fit in (together, *tasks.values())} == {"voters"}
 
 
 def test_a_joint_sample_under_half_stays_off_the_front_page(run, battles):
@@ -125,6 +125,6 @@ def test_a_users_own_feature_reaches_each_section(run, battles, name, result):
     battles = battles.assign(latency_a=latency[0], latency_b=latency[1], turns=1 + np.arange(6000) % 2, mode="random")
     added, alone = (run(name, battles, features=given, **QUICK).under(result) for given in ("+latency", "latency"))
     assert {"latency", "bold"} <= set(added.index)
-    assert set(alone.index) - {"battles"} == {"latency"}
+    assert set(alone.index) - {"battles"} == {"latency", "position"}
     with pytest.raises(sv.ParameterError, match="no feature 'latncy'"):
         run(name, battles, features="+latncy", **QUICK)

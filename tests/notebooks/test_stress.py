@@ -223,7 +223,9 @@ def test_a_table_with_no_text_is_refitted_under_each_method_and_never_taken_for_
     assert page.under("stress.method.small_demo").empty
     for method in ("paper", "corrected"):
         odds = page.under(f"stress.method.joint.{method}")["value"].drop("battles")
-        np.testing.assert_allclose(odds, sv.fit(full, sv.JOINT, method).odds)
+        np.testing.assert_allclose(
+            odds, sv.fit(full, [*sv.JOINT, *["position"] * (method == "corrected")], method).odds
+        )
 
 
 def only(*features):

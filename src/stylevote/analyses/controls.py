@@ -2,32 +2,38 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from stylevote.analyses.recipes import RECIPES, fit_recipe
 from stylevote.errors import NotEstimable, ParameterError
-from stylevote.features import Features, feature_names, paired_features
+from stylevote.features import POSITION, Features, feature_names, paired_features
 from stylevote.model import Fit, fit
+from stylevote.model.defaults import Defaults
 from stylevote.model.sample import missing
-from stylevote.model.specification import MIN_SHARE
+from stylevote.model.specification import MIN_SHARE, RULES
 from stylevote.parameters import Recipe
 
-DEFAULT_CONTROLS = ("formatting", "length")
+
+def default_controls(battles: pd.DataFrame) -> tuple[str, ...]:
+    return ("formatting", "length", *RULES[Defaults.of(battles).method].controls)
 
 
-def adjusted_fit(battles: pd.DataFrame, controls: Features, recipe: Recipe | None, cap: bool) -> tuple[Fit, list[str]]:
-    """The fit, and a sentence for each feature that the data could not give it."""
-    if tuple(controls.split(",") if isinstance(controls, str) else controls) == DEFAULT_CONTROLS:
-        wanted = RECIPES[recipe].features if recipe else feature_names(DEFAULT_CONTROLS)
-        features, notes = _supported(battles, wanted, recipe)
-    else:
-        features, notes = _named(battles, controls), []
+def adjusted_fit(
+    battles: pd.DataFrame, controls: Features | None, recipe: Recipe | None, cap: bool, **options: Any
+) -> tuple[Fit, list[str]]:
+    """The fit, and a sentence for each feature that the data could not give it. `options` go to `fit`."""
+    features, notes = choose_controls(battles, controls, recipe)
     if recipe and not features:
         raise ParameterError("Parameter recipe cannot act: there is no feature to control for.")
 
     def fit_with(features: Sequence[str]) -> Fit:
-        return fit_recipe(battles, recipe, features, cap) if recipe else fit(battles, features, cap=cap)
+        return (
+            fit_recipe(battles, recipe, features, cap, **options)
+            if recipe
+            else fit(battles, features, cap=cap, **options)
+        )
 
     found = fit_with(features)
     # A feature with no estimate should cost no battles. But a density needs length whether or not that is fitted.
@@ -38,16 +44,28 @@ def adjusted_fit(battles: pd.DataFrame, controls: Features, recipe: Recipe | Non
     return found, notes
 
 
+def choose_controls(
+    battles: pd.DataFrame, controls: Features | None, recipe: Recipe | None
+) -> tuple[tuple[str, ...], list[str]]:
+    """Named controls must all be there. The default ones, named or not, leave out what the votes lack."""
+    default = default_controls(battles)
+    if controls is not None and tuple(controls.split(",") if isinstance(controls, str) else controls) != default:
+        return _named(battles, controls), []
+    return _supported(battles, RECIPES[recipe].features if recipe else feature_names(default), recipe)
+
+
 def share_known(battles: pd.DataFrame, features: Sequence[str]) -> float:
     """The part of the battles that have these features on both sides."""
-    return float(battles[[f"{name}_{side}" for name in features for side in "ab"]].notna().all(axis=1).mean())
+    return float(
+        battles[[f"{name}_{side}" for name in features if name != POSITION for side in "ab"]].notna().all(axis=1).mean()
+    )
 
 
 def _named(battles: pd.DataFrame, controls: Features) -> tuple[str, ...]:
-    known, names = paired_features(battles.columns), feature_names(controls, battles.columns)
+    known, names = (*paired_features(battles.columns), POSITION), feature_names(controls, battles.columns)
     for name in names:
         if name not in known:
-            has = f"It has {', '.join(known)}." if known else "It has no features."
+            has = f"It has {', '.join(known)}."
             raise ParameterError(f"Parameter controls names {name!r}, but the data has no {name}_a and {name}_b. {has}")
         if not share_known(battles, [name]):
             raise NotEstimable(f"No battle has a value of `{name}` on both sides, so it cannot be a control.")
@@ -60,9 +78,10 @@ def _supported(
     """Controls are added in order of fewest missing values, as long as half of the battles have them all."""
     known = paired_features(battles.columns)
     shares = {name: share_known(battles, [name]) for name in wanted if name in known}
+    position = (POSITION,) if POSITION in wanted else ()
     if not shares:
         own = f" Name others in the parameter controls: {', '.join(known)}." if known else ""
-        return (), [f"The ranking is raw only: the data has no answer text, formatting counts or lengths.{own}"]
+        return position, [f"There is no style to adjust for: the data has no answer text, counts or lengths.{own}"]
     chosen: list[str] = []
     notes = [
         f"`{name}` is left out of the recipe: the data lacks it." for name in wanted if recipe and name not in known
@@ -75,4 +94,4 @@ def _supported(
                 f"with it only {share:.0%} of the battles would remain" if shares[name] else "no battle has its values"
             )
             notes.append(f"`{name}` is left out: {cause}.")
-    return tuple(name for name in wanted if name in chosen), notes
+    return tuple(name for name in wanted if name in (*chosen, *position)), notes

@@ -1,7 +1,7 @@
 """How other leaderboards adjust for style."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -27,10 +27,15 @@ RECIPES: dict[Recipe, Adjustment] = {
 }
 
 
-def fit_recipe(battles: pd.DataFrame, recipe: Recipe, features: Sequence[str], cap: bool = False) -> Fit:
-    """As those leaderboards do, the contrast is centred, and a rare feature is fitted all the same."""
+def fit_recipe(
+    battles: pd.DataFrame, recipe: Recipe, features: Sequence[str], cap: bool = False, **options: Any
+) -> Fit:
+    """As those leaderboards do, a rare feature is fitted all the same.
+
+    They centre the contrasts, and we do not: unless sides are dealt at random, centring reverses the adjustment.
+    """
     _, contrast, ties = RECIPES[recipe]
     if contrast == "density" and "length" not in features:
         raise NotEstimable(f"The recipe `{recipe}` divides by `length`, so that must be one of its features.")
-    rules = {"centre": True, "min_differing": 0, "min_prompts": 0}
-    return fit(battles, features, cap=cap, contrast=contrast, ties=ties, rules=rules)
+    rules = {"centre": False, "min_differing": 0, "min_prompts": 0}
+    return fit(battles, features, cap=cap, contrast=contrast, ties=ties, rules=rules, **options)

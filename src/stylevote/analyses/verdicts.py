@@ -33,14 +33,14 @@ _PAPERS_VALUES = {
 _CHANGE_NO_FIGURE = ("source", "seed", "results", "measures", "repository", "revision")
 
 
-def obstacle(provenance: Provenance, asked: Mapping[str, Any]) -> str | None:
+def obstacle(provenance: Provenance, given: Mapping[str, Any]) -> str | None:
     """Why no verdict can be given, or `None` if the data and the parameters of the paper's sections are the paper's."""
     if provenance.simulated:
         return "these votes are simulated"
     if not provenance.verified:
         return "the input is not verified as the paper's data"
     # A prepared table remembers the parameters with which it was read.
-    settings = {**asked, **{name: value for name, value in provenance.settings.items() if name in _PAPERS_VALUES}}
+    settings = {**given, **{name: value for name, value in provenance.settings.items() if name in _PAPERS_VALUES}}
     if "corrected" in (provenance.method, provenance.measured_with):
         settings["method"] = "corrected"
     others = [x for x, value in settings.items() if x not in _CHANGE_NO_FIGURE and _PAPERS_VALUES.get(x) != str(value)]

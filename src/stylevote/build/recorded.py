@@ -17,7 +17,7 @@ from stylevote.study import Study
 
 class Recorded(NamedTuple):
     results: pd.DataFrame  # by id
-    asked: dict[str, Any]  # the parameters that were set for the sections
+    given: dict[str, Any]  # the parameters that were set for the sections
     seconds: dict[str, float]  # that each page took
 
 
@@ -29,7 +29,7 @@ def recorded(study: Study) -> Recorded:
         from stylevote.build.execute import execute
 
         sections = [section for section in read_sections(find_manuscript()) if is_scored(section.name)]
-        asked = {name: value for name, value in (study.asked | study.settings.changed()).items() if name != "results"}
-        jobs = list(plan(sections, checked(asked, sections)).values())
+        given = {name: value for name, value in (study.given | study.settings.changed()).items() if name != "results"}
+        jobs = list(plan(sections, checked(given, sections)).values())
         found = hand_over(execute(jobs, {}, len(study.battles)), jobs)
-    return Recorded(results_frame(found["results"]), found["asked"], found["seconds"])
+    return Recorded(results_frame(found["results"]), found["given"], found["seconds"])

@@ -35,7 +35,7 @@ def hand_over(pages: Mapping[str, NotebookNode], jobs: Iterable[Job]) -> dict[st
     timed = sorted(pages.keys() - {SCORECARD})
     return {
         "results": gather({name: pages[name] for name in timed if is_scored(name)}),
-        "asked": {name: value for job in jobs if is_scored(job.section.name) for name, value in job.passed.items()},
+        "given": {name: value for job in jobs if is_scored(job.section.name) for name, value in job.passed.items()},
         "seconds": {name: round(pages[name].metadata.papermill.duration, 1) for name in timed},
     }
 

@@ -26,11 +26,9 @@ class Cases(dict[Case, Found]):
         self.failed: dict[Case, str] = {}
 
     def summary(self, *args: Any, **options: Any) -> pd.DataFrame:
-        """Of fits: each one's `summary` with these arguments, stacked, and with its number of `battles`."""
+        """Of fits: each one's `summary` with these arguments, stacked, with its `battles` and those `left_out`."""
         fits = {case: found for case, found in self.items() if isinstance(found, Fit)}
-        parts = {
-            case: found.summary(*args, **options).assign(battles=len(found.sample)) for case, found in fits.items()
-        }
+        parts = {case: found.summary(*args, **options).assign(**_sizes(found)) for case, found in fits.items()}
         concerned: dict[str, list[str]] = {}
         for case, part in parts.items():
             for caution in part.attrs["cautions"]:
@@ -44,6 +42,10 @@ class Cases(dict[Case, Found]):
         table = pd.concat(parts, names=[self.name])
         table.attrs = {"basis": ", or ".join(sources), "cautions": cautions}
         return table
+
+
+def _sizes(found: Fit) -> dict[str, int]:
+    return {"battles": len(found.sample), "left_out": found.sample.lost}
 
 
 def each(cases: Iterable[Case], compute: Callable[[Case], Found], name: str = "case") -> Cases[Case, Found]:
@@ -82,12 +84,13 @@ def fit_within(
     shared_scale: standardise by all of `battles`, not by each group's. By default, under `corrected` only.
     options: any other argument of `fit`.
     """
-    defaults = Defaults.of(battles).but(method=options.get("method"), min_battles=min_battles)
+    defaults = Defaults.of(battles).overridden(method=options.get("method"), min_battles=min_battles)
     rules, features = RULES[defaults.method], feature_names(features, battles.columns)
     if defaults.cluster == by:
         raise NotEstimable(f"With `cluster` set to `{by}`, one {by} alone has nothing to resample.")
     minimum = rules.min_battles_in_stratum if defaults.min_battles is None else defaults.min_battles
     shared = rules.strata_share_scale if shared_scale is None else shared_scale
+    options.setdefault("scale", battles if shared else None)
     sizes = Sample.of(battles).complete(features, rules).column(by).value_counts().sort_index()
     if not isinstance(sizes.index, pd.CategoricalIndex):
         sizes = sizes.sort_values(ascending=False, kind="stable")
@@ -96,7 +99,7 @@ def fit_within(
 
     def fit_group(group: Any) -> Fit:
         rows = battles[battles[by].isin([group])]
-        found = fit(rows, features, min_battles=minimum, scale=battles if shared else None, **options)
+        found = fit(rows, features, min_battles=minimum, **options)
         if found.battles_per_parameter < rules.min_battles_per_parameter:
             raise NotEstimable(
                 f"Each {by} needs {rules.min_battles_per_parameter} battles for every model and feature in it, "
@@ -104,4 +107,8 @@ def fit_within(
             )
         return found
 
-    return each(sizes.index[sizes >= min_stratum], fit_group, by)
+    groups = sizes.index[sizes >= min_stratum]
+    try:
+        return each(groups, fit_group, by)
+    except NotEstimable as reason:
+        raise NotEstimable(f"No {by} has a fit of its own. Take {groups[0]}. {reason}") from None

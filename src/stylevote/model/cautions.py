@@ -1,28 +1,44 @@
 """What a reader must know before trusting a fit. Every page and command takes its sentences from here."""
 
+import numpy as np
 import pandas as pd
 
+from stylevote.listing import some
 from stylevote.model.clusters import Clusters
+from stylevote.model.remarks import tied_to_a_side
+from stylevote.model.sample import TIE
 from stylevote.model.solution import Solution
 from stylevote.model.specification import MIN_SHARE, SPARSE_BELOW
 
 _THIN_SUPPORT = 0.9  # of the resamples
-_MOST_NAMED = 6
 
 
 def fit_cautions(fit: Solution, clusters: Clusters) -> list[str]:
-    cautions = []
-    if fit.sample.share < MIN_SHARE:
-        cautions.append(f"This fit rests on only {fit.sample.share:.0%} of the votes.")
+    cautions, sample = [], fit.sample
+    if sample.share < MIN_SHARE:
+        reason = max(sample.dropped.keys() - {TIE}, key=sample.dropped.__getitem__)
+        cautions.append(f"The fit keeps only {sample.share:.0%} of its battles. Most of the others have {reason}.")
     left_out, features = fit.terms.left_out, fit.specification.features
     cautions += [f"`{name}` is left out: {reason}." for name, reason in left_out.items() if name in features]
     if derived := [name for name in left_out if name not in features]:
-        cautions.append(f"These terms have no estimate: {_some(derived)}.")
+        cautions.append(f"These terms have no estimate: {some(derived)}.")
+    if unrated := [model for model, reason in sample.set_aside.items() if not reason.startswith("fewer than")]:
+        cautions.append(f"These models have no rating, and their battles are left out: {some(unrated)}.")
+    if sample.limits.any():
+        unbounded = list(sample.models[sample.limits != 0] if sample.weights.any() else sample.models)
+        cautions.append(
+            f"A model that never lost to the others, or never beat them, has a bias-reduced rating: {some(unbounded)}. "
+            f"Their {np.count_nonzero(sample.weights == 0):,} battles move no other estimate."
+        )
+    if len(one_sided := tied_to_a_side(fit)):
+        cautions.append(
+            f"The place of {some(list(one_sided))} cannot be told from a taste for the side that it keeps to."
+        )
     if fit.terms.names and fit.battles_per_parameter < SPARSE_BELOW:
         cautions.append("There are so few battles for each model that the estimates are likely to be too large.")
     for unit, count in clusters.too_few.items():
         cautions.append(f"With so few {unit} ({count}), the intervals hold for these {unit} only.")
-    if fit.terms.names and (fit.sample.score == 0.5).any():
+    if fit.terms.names and (sample.score == 0.5).any():
         cautions.append(
             "Ties count as half a win, which pulls the odds towards zero. The paper drops ties, so its odds are not "
             "comparable with these."
@@ -38,16 +54,11 @@ def resampling_cautions(support: pd.Series, resamples: int, *, all_failed: bool)
     cautions = []
     if len(thin := support.index[support < _THIN_SUPPORT]):
         names = [" ".join(map(str, row)) if isinstance(row, tuple) else row for row in thin]
-        cautions.append(f"For {_some(names)}, the interval rests on fewer than {_THIN_SUPPORT:.0%} of the resamples.")
-    # No p-value is below 2 / (B + 1), and the correction multiplies the smallest by the number of tests.
-    if all_failed and resamples + 1 < (needed := 40 * len(support)):
+        cautions.append(f"For {some(names)}, the interval rests on fewer than {_THIN_SUPPORT:.0%} of the resamples.")
+    # No p-value is below 2 / (B + 1), and a correction multiplies the smallest by the number of tests.
+    if resamples + 1 < (needed := 40 * (len(support) if all_failed else 1)):
         cautions.append(
-            f"With {resamples:,} resamples, one strong association among {len(support)} tests can fail the correction. "
+            f"With {resamples:,} resamples, even a strong association can fail to be significant. "
             f"Set `n_bootstrap` to {needed} or more to rule that out."
         )
     return cautions
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")

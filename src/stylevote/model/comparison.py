@@ -9,6 +9,7 @@ from scipy.special import chdtrc
 from stylevote.errors import NotEstimable, ParameterError
 from stylevote.model.design import anchor
 from stylevote.model.fit_result import Fit
+from stylevote.model.remarks import model_remarks
 from stylevote.model.scale import POINTS_PER_LOG_ODDS, ranks
 
 
@@ -17,13 +18,14 @@ def compare(raw: Fit, adjusted: Fit, n_bootstrap: int | None = None, adjust: str
 
     `move` is `rating_adjusted` minus `rating_raw`, and `rank_change` is the places gained from `rank_raw` to
     `rank_adjusted`. If the fits share their battles, `move` has a paired 95% interval from `low` to `high`, with `p`
-    and `significant`; `n_bootstrap` and `adjust` are then as in `Fit.summary`.
+    and `significant`; `n_bootstrap` and `adjust` are then as in `Fit.summary`. `note` says what to beware of in a
+    model's rating, such as its few `battles`.
     """
     ratings = pd.DataFrame({"rating_raw": raw.ratings, "rating_adjusted": adjusted.ratings}).dropna()
     if ratings.empty:
         raise NotEstimable("The two fits have no rated model in common.")
     if _share_battles(raw, adjusted):
-        table = adjusted.errors(n_bootstrap).of_moves(raw, adjust)
+        table = adjusted.intervals(n_bootstrap).of_moves(raw, adjust)
     elif n_bootstrap or adjust:
         raise ParameterError("A paired interval needs two fits of the same battles: fit one to the other's `.battles`.")
     else:
@@ -31,6 +33,7 @@ def compare(raw: Fit, adjusted: Fit, n_bootstrap: int | None = None, adjust: str
     table[list(ratings)] = ratings
     table["rank_raw"], table["rank_adjusted"] = ranks(ratings["rating_raw"]), ranks(ratings["rating_adjusted"])
     table["rank_change"] = table["rank_raw"] - table["rank_adjusted"]
+    table["battles"], table["note"] = adjusted.sample.battles, model_remarks(adjusted.intervals().sandwich)
     return table.rename_axis("model").sort_values("rank_adjusted", kind="stable")
 
 
@@ -43,10 +46,12 @@ def split_moves(raw: Fit, adjusted: Fit) -> pd.DataFrame:
     gap = adjusted.log_odds - raw.log_odds
     tangent = raw.chances * (1 - raw.chances)
     slope = np.divide(adjusted.chances - raw.chances, gap, out=tangent, where=np.abs(gap) > 1e-7)
-    n_models, gram = adjusted.design.n_models, adjusted.design.gram(slope)
-    shifts = np.linalg.solve(anchor(gram, n_models)[:n_models, :n_models], gram[:n_models, n_models:])
+    finite, gram = np.flatnonzero(adjusted.sample.limits == 0), adjusted.design.gram(slope * adjusted.sample.weights)
+    shifts = np.linalg.solve(
+        anchor(gram[np.ix_(finite, finite)], len(finite)), gram[finite, adjusted.design.n_models :]
+    )
     points = -POINTS_PER_LOG_ODDS * shifts * adjusted.coefficients.to_numpy()
-    return pd.DataFrame(points, adjusted.ratings.index, adjusted.coefficients.index)
+    return pd.DataFrame(points, adjusted.ratings.index[finite], adjusted.coefficients.index)
 
 
 class AddedTerms(NamedTuple):
@@ -57,7 +62,6 @@ class AddedTerms(NamedTuple):
     wald: float  # from the sandwich covariance
     exact: bool  # whether the likelihood ratio has its textbook distribution, which half wins and clusters void
     p: float  # the larger of the two tests' p-values
-    lr_p: float
 
 
 def added_terms(smaller: Fit, larger: Fit) -> AddedTerms:
@@ -68,15 +72,19 @@ def added_terms(smaller: Fit, larger: Fit) -> AddedTerms:
     """
     if not _share_battles(smaller, larger):
         raise ParameterError("This test needs two fits of the same battles: fit one to the other's `.battles`.")
+    shared = [larger.terms.names.index(name) for name in smaller.terms.names if name in larger.terms.names]
+    same_models = smaller.specification.models == larger.specification.models
+    if not same_models or not np.array_equal(larger.terms.values[:, shared], smaller.terms.values):
+        raise ParameterError("This test needs the larger fit to hold the smaller one. Make it with `refit`.")
     if not (terms := [name for name in larger.terms.names if name not in smaller.terms.names]):
-        raise NotEstimable("No added term varies enough in these battles to be estimated.")
+        raise NotEstimable("No added term can be estimated. A product needs two features that vary together.")
     chances, ratio = larger.chances, 2 * (larger.log_likelihood - smaller.log_likelihood)
     # Ties make the votes vary less than coin tosses would, so the ratio is scaled by the variance that is left.
-    dispersion = np.sum((larger.sample.score - chances) ** 2) / np.sum(chances * (1 - chances)) or 1.0
-    wald, wald_p = larger.errors().sandwich.wald(terms)
+    dispersion = np.sum(larger.residuals**2) / (larger.sample.weights @ (chances * (1 - chances))) or 1.0
+    wald, wald_p = larger.intervals().sandwich.wald(terms)
     p = max(wald_p, float(chdtrc(len(terms), max(ratio, 0) / dispersion)))
-    exact = not (larger.specification.rules.ties or larger.clusters.column)
-    return AddedTerms(terms, ratio, wald, exact, p, float(chdtrc(len(terms), max(ratio, 0))))
+    exact = not (larger.specification.rules.ties or larger.clusters.groupings)
+    return AddedTerms(terms, ratio, wald, exact, p)
 
 
 def _share_battles(first: Fit, second: Fit) -> bool:

@@ -1,24 +1,34 @@
 """From two answers' values to one standardised contrast."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 import numpy as np
 
-from stylevote.features import FORMATTING
+from stylevote.features import LANGUAGE, POSITION, VARIETY
 from stylevote.model.quantiles import quantile
 
 Contrast = Literal["difference", "per_turn", "relative", "log", "density", "tanh"]
 
-_ADDS_UP_OVER_TURNS = (*FORMATTING, "length")
+_AVERAGES = (*LANGUAGE, *VARIETY)  # unlike counts, these do not add up over turns
 
 
-def contrast(kind: Contrast, feature: str, column: Callable[[str], np.ndarray]) -> np.ndarray:
-    """A minus B, on the scale that `kind` names. `column` reads a numeric column of the battles."""
+class Battles(Protocol):
+    def __len__(self) -> int: ...
+
+    def numbers(self, name: str) -> np.ndarray: ...
+
+
+def contrast(kind: Contrast, feature: str, battles: Battles, times: str | None = None) -> np.ndarray:
+    """A minus B, on the scale that `kind` names. With `times`, that of each answer's product of two features."""
+    if feature == POSITION:
+        return np.ones(len(battles))
+    column = battles.numbers
     a, b = column(f"{feature}_a"), column(f"{feature}_b")
+    if times:
+        a, b = a * column(f"{times}_a"), b * column(f"{times}_b")
     match kind:
-        case "per_turn" if feature in _ADDS_UP_OVER_TURNS:
+        case "per_turn" if feature not in _AVERAGES:
             return (a - b) / column("turns")
         case "density" if feature != "length":
             a, b = a / (column("length_a") + 1), b / (column("length_b") + 1)
@@ -29,7 +39,7 @@ def contrast(kind: Contrast, feature: str, column: Callable[[str], np.ndarray]) 
         case "log":
             return np.sign(a) * np.log1p(np.abs(a)) - np.sign(b) * np.log1p(np.abs(b))
         case "tanh":
-            return np.tanh((a - b) / (np.std(a - b) or 1.0))
+            return np.tanh((a - b) / (np.sqrt(np.mean((a - b) ** 2)) or 1.0))
     return a - b
 
 

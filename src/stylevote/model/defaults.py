@@ -19,19 +19,19 @@ class Defaults:
     min_battles: int | None = None
     cluster: str | None = None
     ties: bool | None = None
-    selected: int | None = None  # in the battles of a fit, their number
+    fitted_battles: int | None = None  # set in `Fit.battles`, to which the minimum has already been applied
 
     @classmethod
     def of(cls, battles: pd.DataFrame) -> Self:
         return cls(battles.attrs.get("method", "corrected"), **battles.attrs.get("defaults", {}))
 
-    def but(self, **given: Any) -> Self:
+    def overridden(self, **given: Any) -> Self:
         """With each argument that is not `None` in the place of its default."""
         return replace(self, **{name: value for name, value in given.items() if value is not None})
 
     def attach(self, battles: pd.DataFrame) -> pd.DataFrame:
         """A table of the same battles that carries these defaults."""
-        check_cluster(self.cluster, battles)
+        cluster_columns(self.cluster, battles)
         carrier, settings = battles.copy(deep=False), asdict(self)
         carrier.attrs = battles.attrs | {"method": settings.pop("method"), "defaults": settings}
         return carrier
@@ -40,12 +40,18 @@ class Defaults:
 def with_defaults(battles: pd.DataFrame, parameters: Parameters) -> pd.DataFrame:
     """The battles, carrying those of a run's parameters that every fit follows."""
     given = parameters.model_dump(include={"seed", "min_battles", "cluster"})
-    return Defaults.of(battles).but(**given).attach(battles)
+    return Defaults.of(battles).overridden(**given).attach(battles)
 
 
-def check_cluster(column: str | None, battles: pd.DataFrame) -> None:
-    if column not in (None, "none") and column not in battles:
-        raise ParameterError(
-            f"Parameter cluster cannot act: the battle table has no column {column!r}. To resample a column of "
-            f"your own, read it as the voter: -p columns {column}=voter -p cluster voter."
-        )
+def cluster_columns(cluster: str | None, battles: pd.DataFrame) -> list[str]:
+    """The columns that the parameter `cluster` names."""
+    columns = [] if cluster in (None, "none") else [cluster] if cluster in battles else str(cluster).split(",")
+    if len(columns) > 2:
+        raise ParameterError(f"Parameter cluster takes one column or two, not {len(columns)}.")
+    for column in columns:
+        if column not in battles:
+            raise ParameterError(
+                f"Parameter cluster cannot act: the battle table has no column {column!r}. To cluster on a column of "
+                f"your own, read it as the voter: -p columns {column}=voter -p cluster voter."
+            )
+    return list(map(str, columns))

@@ -47,9 +47,10 @@ class Design:
         signs, values = self._signs, np.empty(2 * len(self))
         values[::2] = weights
         np.negative(weights, out=values[1::2])
-        return csr_array((values, signs.indices, signs.indptr), signs.shape)
+        return csr_array((values, signs.indices.copy(), signs.indptr), signs.shape)  # SciPy may sort them in place
 
     def log_odds(self, parameters: np.ndarray) -> np.ndarray:
+        """Xθ. For a matrix of parameters, a column for each of its columns."""
         return self._signs @ parameters[: self.n_models] + self.terms @ parameters[self.n_models :]
 
     def column_sums(self, weights: np.ndarray) -> np.ndarray:

@@ -1,24 +1,27 @@
 """What `fit` returns."""
 
 import html
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from numbers import Integral
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
 from stylevote.errors import NotEstimable, ParameterError
+from stylevote.features import POSITION, Features
 from stylevote.model import newton, scale
 from stylevote.model.bootstrap import Draws, bootstrap
 from stylevote.model.cautions import fit_cautions
-from stylevote.model.clusters import Clusters, choose_clusters
+from stylevote.model.clusters import Clusters, choose_clusters, named_clusters
 from stylevote.model.contrasts import contrast
 from stylevote.model.defaults import Defaults
-from stylevote.model.inference import Errors, EstimateUnit
+from stylevote.model.inference import EstimateUnit, Intervals
 from stylevote.model.sample import Sample
-from stylevote.model.sandwich import Sandwich, resampling_units
+from stylevote.model.sandwich import Sandwich
 from stylevote.model.solution import Solution
 from stylevote.model.terms import groups_in, slope_name
 
@@ -27,7 +30,12 @@ from stylevote.model.terms import groups_in, slope_name
 class Fit(Solution):
     """A fitted model. It shows itself as a table: of its terms or, if it has none, of its ratings."""
 
-    defaults: Defaults = Defaults()
+    defaults: Defaults
+    again: Callable[..., "Fit"]  # `fit`, with this one's arguments filled in
+
+    def refit(self, battles: pd.DataFrame | None = None, **changes: Any) -> "Fit":
+        """This model with some arguments of `fit` changed, on the same battles or on others."""
+        return self.again(self.battles if battles is None else battles, **changes)
 
     @property
     def ranks(self) -> pd.Series:
@@ -56,30 +64,30 @@ class Fit(Solution):
 
     @property
     def log_likelihood(self) -> float:
-        return newton.log_likelihood(self.log_odds, self.sample.score)
+        return newton.log_likelihood(self.log_odds, self.sample.score, self.sample.weights)
 
     @property
     def accuracy(self) -> float:
         """The share of decisive battles on the right side of one half."""
         decisive = self.sample.score != 0.5
-        right = (self.log_odds > 0)[decisive] == self.sample.score[decisive]
+        right = ((self.log_odds > 0) == (self.sample.score > 0.5))[decisive]
         return float(right.mean()) if decisive.any() else np.nan
 
     @cached_property
     def battles(self) -> pd.DataFrame:
         """The rows that were fitted. Another fit of this table keeps them all, and follows the same method."""
         rows = self.sample.table.take(self.sample.rows)
-        return replace(self.defaults, selected=len(rows)).attach(rows)
+        return replace(self.defaults, fitted_battles=len(rows)).attach(rows)
 
     @cached_property
     def clusters(self) -> Clusters:
         """What the errors take as independent."""
-        return choose_clusters(self, self.defaults.cluster)
+        return choose_clusters(self.sample, self.specification, self.defaults.cluster)
 
     @property
     def units(self) -> np.ndarray:
-        """The independent unit of each battle, as a code: its cluster, or the battle itself."""
-        return resampling_units(self.sample, self.clusters.column)
+        """For each battle, a code for its cluster, or else for itself. Of two groupings, that with fewer groups."""
+        return min(self.clusters.groupings.values(), key=np.max, default=np.arange(len(self.sample)))
 
     @property
     def contrasts(self) -> pd.DataFrame:
@@ -96,14 +104,17 @@ class Fit(Solution):
         n_bootstrap: int | None = None,
         adjust: str | None = None,
         *,
-        terms: Sequence[str] | None = None,
+        terms: Features | None = None,
         unit: EstimateUnit = "odds_pct",
         cluster: str | None = None,
         seed: int | None = None,
     ) -> pd.DataFrame:
         """A row for each term: `odds_pct`, its 95% interval from `low` to `high`, `p` and `significant`.
 
-        n_bootstrap: resamples for percentile intervals. With none, the intervals come from the sandwich covariance.
+        `step` is the standard step in the unit of the contrast. For position, the estimate is that of being side A.
+
+        n_bootstrap: resamples for percentile intervals. With none, the intervals come from the sandwich covariance, as
+            they do wherever `corrected` clusters them.
         adjust: a correction for multiple tests that statsmodels knows, such as "fdr_bh". It adds `p_adjusted`, which
             then decides `significant`.
         terms: report these only, and correct for these only.
@@ -111,15 +122,21 @@ class Fit(Solution):
         cluster: a column whose groups are taken as the independent units, or "none". By default, the method's rule.
         seed: of the resamples.
         """
-        self.require_estimate()
-        names = self.terms.names if terms is None else list(terms)
+        if terms is None:
+            self.require_estimate()
+        names = self.terms.names if terms is None else terms.split(",") if isinstance(terms, str) else list(terms)
         if unknown := [name for name in names if name not in self.terms.names]:
             raise ParameterError(f"The fit has no term {unknown[0]!r}. It has {', '.join(self.terms.names)}.")
-        errors = self.errors(n_bootstrap, cluster, seed)
-        return errors.of_sums({name: [name] for name in names}, unit, adjust).rename_axis("feature")
+        intervals = self.intervals(n_bootstrap, cluster, seed)
+        table = intervals.of_terms({name: [name] for name in names}, unit, adjust).rename_axis("feature")
+        table["step"] = self.steps
+        return table
 
     def slopes(self, n_bootstrap: int | None = None, adjust: str | None = None) -> pd.DataFrame:
-        """As `summary`, with a row for each group of the first column of `slopes_by` and each feature."""
+        """As `summary`, with a row for each group of the first column of `slopes_by` and each feature.
+
+        With more columns, these are the slopes within the reference group of each of the others.
+        """
         reference, gaps = self._slope_terms()
         sums = {(reference, feature): [feature] for _, feature in gaps}
         sums |= {(group, feature): [feature, gap] for (group, feature), gap in gaps.items()}
@@ -132,20 +149,27 @@ class Fit(Solution):
 
     def slopes_differ(self) -> float:
         """The p-value of Wald's test that every δ of `slope_differences` is zero."""
-        return self.errors().sandwich.wald(list(self._slope_terms()[1].values()))[1]
+        return self.intervals().sandwich.wald(list(self._slope_terms()[1].values()))[1]
 
-    def errors(self, n_bootstrap: int | None = None, cluster: str | None = None, seed: int | None = None) -> Errors:
+    def intervals(
+        self, n_bootstrap: int | None = None, cluster: str | None = None, seed: int | None = None
+    ) -> Intervals:
         """The source of this fit's intervals, for the arguments of `summary`."""
-        clusters = self.clusters if cluster is None else choose_clusters(self, cluster)
-        return Errors(self, clusters, n_bootstrap or 0, self.defaults.but(seed=seed).seed)
+        if not isinstance(n_bootstrap or 0, Integral):
+            raise ParameterError(f"n_bootstrap must be a whole number, not {n_bootstrap!r}.")
+        clusters = self.clusters if cluster is None else choose_clusters(self.sample, self.specification, cluster)
+        return Intervals(self, clusters, n_bootstrap or 0, self.defaults.overridden(seed=seed).seed)
 
     def bootstrap(self, resamples: int = 1000, seed: int = 0, by: str | None = None) -> Draws:
         """Refit on resamples of the battles, or of the whole groups of the column `by`."""
-        return bootstrap(self, resamples, seed, by)
+        groupings = list(named_clusters(self.sample, by).groupings.values())
+        if len(groupings) > 1:
+            raise ParameterError("A bootstrap resamples the groups of one column. For two, use `sandwich`.")
+        return bootstrap(self, resamples, seed, next(iter(groupings), None))
 
     def sandwich(self, by: str | None = None) -> Sandwich:
-        """Robust standard errors and intervals: plain, or clustered on the column `by`."""
-        return Sandwich(self, by)
+        """Robust standard errors and intervals: plain, or clustered on the column `by`, or on two as in "a,b"."""
+        return Sandwich(self, named_clusters(self.sample, by))
 
     def predict(self, battles: pd.DataFrame) -> pd.Series:
         """A's chance in other battles, with this fit's caps and scales. NaN where a model has no rating."""
@@ -156,12 +180,14 @@ class Fit(Solution):
         strengths = (self.ratings.reindex(sample.models).to_numpy() - 1000) / scale.POINTS_PER_LOG_ODDS
         log_odds = strengths[sample.a] - strengths[sample.b]
         for feature, coefficient in self.coefficients.items():
-            log_odds += coefficient * self.terms.scales[feature].apply(contrast(spec.contrast, feature, sample.numbers))
+            values = contrast(spec.contrast, feature, sample)
+            log_odds += coefficient * (values if feature == POSITION else self.terms.scales[feature].apply(values))
         return pd.Series(expit(log_odds), battles.index[sample.rows], name="chance")
 
     def require_estimate(self) -> None:
-        """Raise `NotEstimable` if features were asked for and none has an estimate."""
-        if self.specification.features and not self.terms.names:
+        """Raise `NotEstimable` if features were asked for and none has an estimate. Position alone is too little."""
+        asked = set(self.specification.features)
+        if asked and (asked - {POSITION} or asked).isdisjoint(self.terms.names):
             reasons = "; ".join(f"`{name}`: {reason}" for name, reason in self.left_out.items())
             raise NotEstimable(f"No feature can be estimated from these battles ({reasons}).")
 
@@ -185,22 +211,24 @@ class Fit(Solution):
         unit: EstimateUnit,
         adjust: str | None,
     ) -> pd.DataFrame:
-        table = self.errors(resamples).of_sums(sums, unit, adjust)
+        table = self.intervals(resamples).of_terms(sums, unit, adjust)
         return table.rename_axis([self.specification.slopes_by[0], "feature"])
 
     def _shown(self) -> tuple[str, pd.DataFrame, list[str]]:
-        errors = self.errors()
-        if self.terms.names:
-            table = self.summary().drop(columns="significant").round({"odds_pct": 1, "low": 1, "high": 1, "p": 4})
+        intervals = self.intervals()
+        if self.specification.features:
+            table = self.summary(terms=self.terms.names).drop(columns="significant")
+            table["p"] = table["p"].map("{:.2g}".format)
         else:
-            table = errors.sandwich.ratings.drop(columns="error").rename(columns={"value": "rating"}).round(1)
+            table = intervals.sandwich.ratings.drop(columns="error").rename(columns={"value": "rating"})
             table = table.sort_values("rating", ascending=False)
         set_aside = [f"{model} is set aside: {reason}." for model, reason in self.set_aside.items()]
-        return f"Method {self.defaults.method}; {errors.basis}.", table, self.cautions + set_aside
+        rounded = table.round(dict.fromkeys(["odds_pct", "rating", "low", "high"], 1) | {"step": 3})
+        return f"Method {self.defaults.method}; {intervals.basis}.", rounded, self.cautions + set_aside
 
     def __repr__(self) -> str:
         heading, table, remarks = self._shown()
-        return "\n".join([heading, table.to_string(), *remarks])
+        return "\n".join([heading, table.to_string() if len(table) else "No estimate.", *remarks])
 
     def _repr_html_(self) -> str:
         heading, table, remarks = self._shown()

@@ -2,24 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
 
 from stylevote.errors import ParameterError
-from stylevote.features import Features, Method, feature_names
+from stylevote.features import POSITION, Features, Method, feature_names
 from stylevote.model import contrasts
 from stylevote.model.contrasts import Contrast, Scale
 from stylevote.model.defaults import Defaults
 from stylevote.model.fit_result import Fit
 from stylevote.model.sample import Sample
 from stylevote.model.specification import RULES, FitRules, Product, Specification
+from stylevote.provenance import Provenance
 
 
 def fit(
     battles: pd.DataFrame,
-    features: Features = (),
+    features: Features | None = (),
     method: Method | None = None,
     cap: bool = True,
     *,
@@ -36,10 +38,12 @@ def fit(
 
     battles: a table from `load`, or some of its rows.
     features: names with an `_a` and a `_b` column, as a list or as "bold,length". With none, the ratings are raw.
+        "position" adds a constant advantage of side A.
     method: "paper" or "corrected". By default, the table's own.
     cap: clip the most extreme 2% of each contrast.
     contrast: how two answers' values a and b make z, before scaling. "difference" is a − b, "relative" is
-        (a − b) / (a + b), "log" is ln(1 + a) − ln(1 + b), and "per_turn" divides a difference in a count by `turns`.
+        (a − b) / (a + b), "log" is ln(1 + a) − ln(1 + b), and "per_turn" divides a difference by `turns`,
+        except in the measures of language.
     slopes_by: a column, or several. Each of its groups gets its own γ, as a difference from a reference group: False,
         the first of some ordered categories, or else the commonest.
     products: add a term for each pair of features. True takes the method's kind, "of_contrasts" is z₁ · z₂, and
@@ -50,7 +54,7 @@ def fit(
     scale: standardise as this other fit did, or by these other battles, so that the estimates share a unit.
     rules: changes to any other rule of the method, by its name in `FitRules`.
     """
-    defaults = Defaults.of(battles).but(method=method, ties=ties, min_battles=min_battles)
+    defaults = Defaults.of(battles).overridden(method=method, ties=ties, min_battles=min_battles)
     _check_choice("method", defaults.method, tuple(RULES))
     _check_choice("contrast", contrast, get_args(Contrast))
     _check_choice("products", products, (False, True, *get_args(Product)))
@@ -58,7 +62,7 @@ def fit(
     _check_choice("cap", cap, (False, True))
     _check_choice("models", models, (False, True))
     # The minimum applies in one pass, so a fit's own battles must not face it again.
-    minimum = 0 if min_battles is None and defaults.selected == len(battles) else defaults.min_battles
+    minimum = 0 if min_battles is None and defaults.fitted_battles == len(battles) else defaults.min_battles
     changes = {
         "ties": defaults.ties,
         "min_battles": minimum,
@@ -66,22 +70,34 @@ def fit(
     }
     spec = Specification(
         _rules(defaults.method, changes | dict(rules or {})),
-        feature_names(features, battles.columns),
+        feature_names(() if features is None else features, battles.columns),
         bool(cap),
         contrast,
         (slopes_by,) if isinstance(slopes_by, str) else tuple(slopes_by or ()),
         bool(products),
         bool(models),
+        getattr(Provenance.of(battles), "sides", True),
     )
+    if not (spec.models or spec.features):
+        raise ParameterError("With models=False and no feature, there is nothing to fit.")
     if scale is not None:
-        spec = replace(spec, scales=scale.terms.scales if isinstance(scale, Fit) else _scales_of(scale, spec))
+        spec = replace(spec, scales=_scales_like(scale, spec) if isinstance(scale, Fit) else _scales_of(scale, spec))
     # A copy that shares its memory: later edits to the user's table cannot reach the fit.
     sample = Sample.of(battles.copy(deep=False))
     for column in (*spec.slopes_by, *["turns"] * (contrast == "per_turn")):
         sample = sample.with_values_of(column)
     if contrast == "per_turn":
         sample = sample.keep(sample.numbers("turns") > 0, "no turn")
-    return Fit.solve(sample.select(spec.features, spec.rules), spec, defaults=defaults)
+    sample = sample.select(spec.features, spec.rules)
+    options: dict[str, Any] = {
+        "contrast": contrast,
+        "slopes_by": slopes_by,
+        "products": products,
+        "models": models,
+        "rules": rules,
+    }
+    again = partial(fit, features=spec.features, method=defaults.method, cap=cap, ties=ties, scale=scale, **options)
+    return Fit.solve(sample if spec.models else replace(sample, unbounded=None), spec, defaults=defaults, again=again)
 
 
 def _check_choice(name: str, value: object, choices: tuple[object, ...]) -> None:
@@ -95,11 +111,18 @@ def _rules(method: Method, changes: Mapping[str, Any]) -> FitRules:
     return replace(RULES[method], **{name: value for name, value in changes.items() if value is not None})
 
 
+def _scales_like(other: Fit, spec: Specification) -> dict[str, Scale]:
+    for option in ("contrast", "cap"):
+        if (theirs := getattr(other.specification, option)) != getattr(spec, option):
+            raise ParameterError(f"The fit given as scale has {option}={theirs!r}, so this one must too.")
+    return other.terms.scales
+
+
 def _scales_of(battles: pd.DataFrame, spec: Specification) -> dict[str, Scale]:
     """The unit of each feature over these battles, before any model is set aside."""
     whole, scales = Sample.of(battles).complete(spec.features, spec.rules), {}
-    for name in spec.features:
-        values = contrasts.contrast(spec.contrast, name, whole.numbers)
+    for name in (name for name in spec.features if name != POSITION):
+        values = contrasts.contrast(spec.contrast, name, whole)
         found = Scale.learn(values, cap=spec.cap, centre=spec.rules.centre)
         # The authors share the unit, but cap within each stratum.
         scales[name] = found if spec.rules.strata_share_scale else replace(found, caps=None)

@@ -18,20 +18,31 @@ from stylevote.model.solution import Solution
 
 EstimateUnit = Literal["odds_pct", "log_odds"]
 LEVEL = 0.05
+_MANY_GROUPS = 30
 
 
 @dataclass(frozen=True, eq=False)
-class Errors:
+class Intervals:
     """Its tables say in `attrs` what they rest on (`basis`) and what to beware of (`cautions`)."""
 
     fit: Solution
     clusters: Clusters
-    resamples: int  # 0: use the sandwich
+    requested: int  # resamples; 0 asks for the sandwich
     seed: int
+
+    @property
+    def resamples(self) -> int:
+        """0 if the sandwich is used. It is for clusters too: percentile intervals from few of them are too narrow."""
+        match list(self.clusters.groupings.values()):
+            case []:
+                return self.requested
+            case [codes] if self.fit.specification.rules.resamples_clusters and codes.max() + 1 >= _MANY_GROUPS:
+                return self.requested
+        return 0
 
     @cached_property
     def sandwich(self) -> Sandwich:
-        return Sandwich(self.fit, self.clusters.column)
+        return Sandwich(self.fit, self.clusters)
 
     @property
     def basis(self) -> str:
@@ -39,11 +50,11 @@ class Errors:
         sample = f"{len(self.fit.sample):,} battles, {len(self.fit.sample.models):,} models"
         if self.resamples:
             return f"{sample}; 95% intervals from {self.resamples:,} resamples of {self.clusters.unit}"
-        return f"{sample}; 95% sandwich intervals" + (
-            f", clustered on {self.clusters.unit}" if self.clusters.column else ""
-        )
+        if self.clusters.groupings:
+            return f"{sample}; 95% sandwich intervals, clustered on {self.clusters.unit}"
+        return f"{sample}; 95% sandwich intervals, with battles taken as independent"
 
-    def of_sums(self, sums: Mapping[Any, list[str]], unit: EstimateUnit, adjust: str | None) -> pd.DataFrame:
+    def of_terms(self, sums: Mapping[Any, list[str]], unit: EstimateUnit, adjust: str | None) -> pd.DataFrame:
         """A row for each sum of coefficients."""
         if unit not in ("odds_pct", "log_odds"):
             raise ParameterError(f"An estimate's unit is 'odds_pct' or 'log_odds', not {unit!r}.")
@@ -70,13 +81,15 @@ class Errors:
         return self._tested(table, adjust).rename(columns={"value": "move"})
 
     def _draws(self, fit: Solution) -> Draws:
-        return bootstrap(fit, self.resamples, self.seed, self.clusters.column)
+        return bootstrap(fit, self.resamples, self.seed, next(iter(self.clusters.groupings.values()), None))
 
     def _tested(self, intervals: pd.DataFrame, adjust: str | None) -> pd.DataFrame:
         table = intervals[["value", "low", "high", "p"]]
         if adjust:
             table["p_adjusted"] = _adjusted(table["p"].to_numpy(), adjust)
         table["significant"] = table["p_adjusted"] <= LEVEL if adjust else (table["low"] > 0) | (table["high"] < 0)
+        if 0 < self.resamples < 2 / LEVEL - 1:  # no p-value from so few can reach the level
+            table["significant"] = False
         cautions = fit_cautions(self.fit, self.clusters)
         if self.resamples:
             cautions += resampling_cautions(

@@ -1,5 +1,6 @@
 """The sample rule: which battles and models enter a fit, and why the others do not."""
 
+import difflib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,13 +9,13 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from stylevote.errors import InputError, NotEstimable
-from stylevote.features import paired_features
+from stylevote.errors import InputError, NotEstimable, ParameterError
+from stylevote.features import POSITION, require_feature
+from stylevote.listing import some
 from stylevote.model import graph
 from stylevote.model.specification import FitRules
 
 SCORES = {"model_a": 1.0, "model_b": 0.0, "tie": 0.5}
-_NAMES_SHOWN = 6
 
 TIE, AGAINST_ITSELF = "tie", "a model against itself"
 RARE_MODEL = "a model with too few battles"
@@ -38,6 +39,7 @@ class Sample:
     models: pd.Index = field(repr=False)
     dropped: dict[str, int] = field(default_factory=dict)  # reason -> battles, in the order applied
     set_aside: dict[str, str] = field(default_factory=dict)  # model -> reason
+    unbounded: np.ndarray | None = field(default=None, repr=False)  # see `limits`
 
     @classmethod
     def of(cls, table: pd.DataFrame) -> "Sample":
@@ -59,6 +61,8 @@ class Sample:
 
     def column(self, name: str) -> pd.Series:
         if name not in self.table:
+            if close := difflib.get_close_matches(name, map(str, self.table.columns), 1, 0.8):
+                raise ParameterError(f"The battles have no column {name!r}. Did you mean {close[0]!r}?")
             raise NotEstimable(f"The data has no `{name}` column.")
         return self.table[name].iloc[self.rows]
 
@@ -70,10 +74,13 @@ class Sample:
         return self.keep(self.column(name).notna().to_numpy(), missing(name))
 
     @property
+    def lost(self) -> int:
+        """The battles that count as votes under the sample's rules, but were left out."""
+        return sum(count for reason, count in self.dropped.items() if reason not in (TIE, AGAINST_ITSELF))
+
+    @property
     def share(self) -> float:
-        """The part that these battles are of all those that count as votes under their rules."""
-        lost = sum(count for reason, count in self.dropped.items() if reason not in (TIE, AGAINST_ITSELF))
-        return len(self) / (len(self) + lost)
+        return len(self) / (len(self) + self.lost)
 
     def known(self, feature: str) -> np.ndarray:
         """Whether each battle has the feature on both sides."""
@@ -83,12 +90,28 @@ class Sample:
     def _own(self, values: np.ndarray) -> np.ndarray:
         return values if len(self) == len(values) else values.take(self.rows)
 
-    def groups(self, name: str) -> np.ndarray:
-        """Codes from 0 for a column's values. Each blank is a group of its own."""
-        codes, values = pd.factorize(self.column(name))
-        blank = codes < 0
-        codes[blank] = len(values) + np.arange(blank.sum())
+    def groups(self, name: str, blank: np.ndarray | None = None) -> np.ndarray:
+        """Codes from 0 for a column's values. Each blank, and each battle marked as `blank`, is a group of its own."""
+        codes, values = pd.factorize(self.column(name) if blank is None else self.column(name).mask(blank))
+        alone = codes < 0
+        codes[alone] = len(values) + np.arange(alone.sum())
         return codes
+
+    @property
+    def limits(self) -> np.ndarray:
+        """For each model: 0 if it has a finite maximum-likelihood rating, else the ±inf that its rating runs off to."""
+        return np.zeros(len(self.models)) if self.unbounded is None else self.unbounded
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """1 for each battle between finite ratings. The others are certain to go as they did, and so have weight 0."""
+        if self.unbounded is None:
+            return np.ones(len(self))
+        return ((self.unbounded[self.a] == 0) & (self.unbounded[self.b] == 0)).astype(float)
+
+    @cached_property
+    def win_graph(self) -> csr_array:
+        return graph.win_graph(self.pair_battles, self.pair_wins)
 
     @cached_property
     def _tally(self) -> list[np.ndarray]:
@@ -123,9 +146,8 @@ class Sample:
         """The battles that count under the rules and have every feature on both sides."""
         sample = self if rules.ties else self.keep(self.score != 0.5, TIE)
         kept, dropped = np.ones(len(sample), bool), dict(sample.dropped)
-        for feature in features:
-            if feature not in paired_features(self.table.columns):
-                raise NotEstimable(f"The data has no `{feature}_a` and `{feature}_b` columns, nor text to measure.")
+        for feature in (name for name in features if name != POSITION):
+            require_feature(feature, self.table.columns)
             known = sample.known(feature)
             if len(sample) and not known.any():
                 raise NotEstimable(f"No battle has a value of `{feature}` on both sides.")
@@ -138,7 +160,10 @@ class Sample:
         """Apply the whole sample rule, once."""
         sample = self.complete(features, rules)
         if not len(sample):
-            raise NotEstimable("No decisive battle has all that this fit needs.")
+            left_out = some(f"{reason} ({count:,})" for reason, count in sample.dropped.items())
+            raise NotEstimable(
+                f"No battle is left to fit. Left out: {left_out}." if sample.dropped else "There are no battles to fit."
+            )
         battles = sample.battles.to_numpy()
         reasons = np.full(len(battles), "", object)
         reasons[battles < rules.min_battles] = f"fewer than {rules.min_battles} battles"
@@ -147,8 +172,11 @@ class Sample:
         sample = sample._without(reasons, RARE_MODEL)
         if not len(sample):
             raise NotEstimable(f"No two models with {rules.min_battles} battles or more have met: lower `min_battles`.")
-        wins = graph.win_graph(sample.pair_battles, sample.pair_wins)
-        return sample._without(_unrated(wins, sample.models), UNRATED_MODEL)
+        wins, battles = sample.win_graph, sample.battles.to_numpy()
+        limits = graph.widest_limits(wins, battles) if rules.ranks_unbeaten else graph.limits(wins)
+        rated = ~np.isnan(limits) if rules.ranks_unbeaten else limits == 0
+        sample = sample._without(_why_unrated(wins, limits, rated, sample.models), UNRATED_MODEL)
+        return replace(sample, unbounded=limits[rated]) if limits[rated].any() else sample
 
     def _without(self, reasons: np.ndarray, counted_as: str) -> "Sample":
         """Set aside each model that has a reason, and its battles."""
@@ -164,26 +192,21 @@ def _floats(column: pd.Series) -> np.ndarray:
     return np.asarray(column.array, np.float64)  # with no copy where it is so already
 
 
-def _unrated(wins: csr_array, models: pd.Index) -> np.ndarray:
-    """Why each model has no finite rating, or an empty text."""
-    limits = graph.limits(wins)
-    if not (limits == 0).any():
-        groups = [", ".join(_some(list(map(str, models[part])))) for part in graph.parts(wins)]
-        raise NotEstimable(
-            "These votes cannot rank the models yet. A ranking needs wins in both directions, and there are none "
-            f"between these groups: {'; '.join(_some([f'[{group}]' for group in groups]))}."
+def _why_unrated(wins: csr_array, limits: np.ndarray, rated: np.ndarray, models: pd.Index) -> np.ndarray:
+    """The reason why each model has no rating, or an empty text."""
+    if not rated.any():
+        groups = some(
+            f"[{', '.join(map(str, models[part[:6]]))}{', …' * (len(part) > 6)}]" for part in graph.parts(wins)
         )
-    won, lost = wins.sum(axis=1) > 0, wins.sum(axis=0) > 0
+        raise NotEstimable(f"These votes cannot put the models on one scale. These groups need more battles: {groups}.")
+    won, lost, unplaced = wins.sum(axis=1) > 0, wins.sum(axis=0) > 0, np.isnan(limits)
+    met_rated = ((wins + wins.T) @ rated) > 0
     cases = {
-        "": limits == 0,
+        "": rated,
+        "never met a rated model": unplaced & ~met_rated,
+        "met only models that never lost, or never won": unplaced,
         "never lost": won & ~lost,
         "never won": lost & ~won,
         "never lost to a rated model": limits == np.inf,
-        "never beat a rated model": limits == -np.inf,
     }
-    return np.select(list(cases.values()), list(cases), "never met a rated model")
-
-
-def _some(names: list[str]) -> list[str]:
-    more = len(names) - _NAMES_SHOWN
-    return names if more <= 1 else [*names[:_NAMES_SHOWN], f"and {more} more"]
+    return np.select(list(cases.values()), list(cases), "never beat a rated model")

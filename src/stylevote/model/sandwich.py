@@ -1,6 +1,11 @@
-"""Robust covariance, H⁻¹ (Σ s sᵀ) H⁻¹, and the intervals, tests and rank sets that rest on it."""
+"""The robust covariance H⁻¹ (Σ s sᵀ) H⁻¹, with scores summed within clusters, and the intervals that rest on it.
 
-from collections.abc import Mapping
+With two groupings it is the sum of Cameron, Gelbach and Miller, and no variance is taken below either grouping's own.
+Each parameter has its own effective number of groups G. Its variance grows by G / (G − 1), and its t has G − 1 degrees
+of freedom.
+"""
+
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,113 +13,135 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
-from scipy.special import chdtrc, fdtrc, ndtr, stdtr, stdtrit
+from scipy.special import chdtrc, fdtrc, ndtri, stdtr, stdtrit
 
-from stylevote.errors import NotEstimable
-from stylevote.model.sample import Sample
+from stylevote.model import unbeaten
+from stylevote.model.clusters import DOMINATED, Clusters, effective_groups
+from stylevote.model.rank_sets import Contest
 from stylevote.model.scale import POINTS_PER_LOG_ODDS
 from stylevote.model.solution import Solution
 from stylevote.model.specification import PROVISIONAL_BELOW
 from stylevote.model.threads import one_blas_thread
 
-MIN_GROUPS = 30
 _MIN_DECISIVE = 30  # battles, for a model's residuals to say how uncertain it is
-_MAX_T_DRAWS = 4000
-
-
-def effective_groups(sizes: np.ndarray) -> np.ndarray:
-    """Kish's count: how many groups of one size these are worth. For a matrix, a count for each column."""
-    return sizes.sum(axis=0) ** 2 / np.maximum((sizes * sizes).sum(axis=0), 1)
-
-
-def resampling_units(sample: Sample, by: str | None) -> np.ndarray:
-    """The unit of each battle, as codes from 0: its group in the column `by`, or the battle itself."""
-    if by is None:
-        return np.arange(len(sample))
-    groups = sample.groups(by)
-    if not groups.any():
-        raise NotEstimable(f"`{by}` has one value only, so its groups cannot be resampled.")
-    return groups
+_TRUSTED = 3  # effective groups: with fewer, clustered errors can collapse, so the unclustered ones are a floor
+_UPPER = 0.975
 
 
 @dataclass(frozen=True, eq=False)
 class Sandwich:
-    """Scores are summed within each group of `by`. With G effective groups, variances grow by G / (G − 1)."""
-
     fit: Solution
-    by: str | None = None
-
-    @cached_property
-    def _units(self) -> np.ndarray:
-        return resampling_units(self.fit.sample, self.by)
-
-    @cached_property
-    def _degrees(self) -> float:
-        return np.inf if self.by is None else max(float(effective_groups(np.bincount(self._units))) - 1, 1)
-
-    @cached_property
-    def groups_by_model(self) -> pd.Series:
-        """The effective number of groups behind each model's battles."""
-        design = self.fit.design
-        sizes = csr_array((np.ones(2 * len(design)), (np.tile(self._units, 2), np.r_[design.a, design.b])))
-        return pd.Series(effective_groups(sizes), self.fit.ratings.index)
+    clusters: Clusters
 
     @cached_property
     def covariance(self) -> np.ndarray:
         """Of the centred strengths, then γ, in log-odds."""
-        return self._covariance_with(self.fit)
+        return _with_floor(self._estimates[-1], self.variances(np.diagonal))
+
+    def variances(self, of: Callable[[np.ndarray], Any]) -> Any:
+        """What `of` finds in a covariance matrix, at its largest over the ways of clustering."""
+        return np.max([of(covariance) for covariance in self._estimates], axis=0)
 
     @cached_property
+    def degrees(self) -> np.ndarray:
+        """Of freedom, for each parameter. A grouping counts only where it is not dominated by one group."""
+        usable = [np.where(groups < DOMINATED, np.inf, np.maximum(groups - 1, 1)) for groups in self._groups]
+        return np.min([np.full(self.fit.design.size, np.inf), *usable], axis=0)
+
+    @cached_property
+    def dominated_models(self) -> dict[str, pd.Index]:
+        """For each grouping, the models whose battles nearly all come from one of its groups."""
+        models, finite = self.fit.ratings.index, self.fit.sample.limits == 0
+        found = zip(self.clusters.groupings, self._groups, strict=True)
+        return {unit: models[(groups[: len(models)] < DOMINATED) & finite] for unit, groups in found}
+
+    @property
     def ratings(self) -> pd.DataFrame:
         """Each rating, its standard error and its 95% interval."""
-        return self._intervals(self.fit.ratings, self._rating_covariance.diagonal())
+        return self.ratings_around(None)
+
+    def ratings_around(self, anchor: str | None) -> pd.DataFrame:
+        """As `ratings`, with the errors of each model's distance from `anchor`, or else from the mean of all."""
+        fit, models = self.fit, slice(self.fit.design.n_models)
+        variances = self.variances(lambda covariance: self._from_anchor(covariance[models, models], anchor))
+        table = _intervals(fit.ratings, variances * POINTS_PER_LOG_ODDS**2, self.degrees[models])
+        if fit.sample.limits.any():
+            evidence = (fit.sample, fit.log_odds, list(self.clusters.groupings.values()), ndtri(_UPPER))
+            margins, finite = np.array(unbeaten.margins(*evidence)), fit.sample.limits == 0
+            if finite.sum() == 1 and anchor is None:
+                margins[:, finite] = np.array(unbeaten.lone_margins(*evidence))[:, None]
+                margins *= 1 - 1 / len(finite)  # the mean of all ratings moves with each one
+            table.loc[~finite, "error"] = np.nan
+            table["low"] -= margins[0] * POINTS_PER_LOG_ODDS
+            table["high"] += margins[1] * POINTS_PER_LOG_ODDS
+        return table
 
     @cached_property
     def coefficients(self) -> pd.DataFrame:
         """Each γ, its standard error and its 95% interval."""
-        return self._intervals(self.fit.coefficients, self.covariance.diagonal()[self.fit.design.n_models :])
+        terms = slice(self.fit.design.n_models, None)
+        return _intervals(self.fit.coefficients, self.variances(np.diagonal)[terms], self.degrees[terms])
 
     def sums(self, sums: Mapping[Any, list[str]]) -> pd.DataFrame:
         """For each list of terms, the sum of their γ with its standard error, its 95% interval and its p-value."""
-        values = pd.Series({row: self.fit.coefficients[terms].sum() for row, terms in sums.items()}, dtype=float)
-        return self._with_p(self._intervals(values, np.array([self._block(terms).sum() for terms in sums.values()])))
+        places = [self._places(terms) for terms in sums.values()]
+        values = pd.Series([self.fit.parameters[at].sum() for at in places], pd.Index(list(sums)), dtype=float)
+        variances = self.variances(lambda covariance: [covariance[np.ix_(at, at)].sum() for at in places])
+        return t_tests(values, variances, np.array([self.degrees[at].min() for at in places]))
 
     def wald(self, terms: list[str]) -> tuple[float, float]:
         """The statistic and p-value for these coefficients all being zero."""
-        values, count = self.fit.coefficients[terms].to_numpy(), len(terms)
-        statistic = float(values @ np.linalg.pinv(self._block(terms), hermitian=True) @ values)
-        if self.by is None:
+        at, count = self._places(terms), len(terms)
+        values, degrees = self.fit.parameters[at], self.degrees[at].min()
+        blocks = [_without_negative_variance(covariance[np.ix_(at, at)]) for covariance in self._estimates]
+        statistic = min(float(values @ np.linalg.pinv(block, hermitian=True) @ values) for block in blocks)
+        if np.isinf(degrees):
             return statistic, float(chdtrc(count, statistic))
-        spare = self._degrees - count + 1  # Hotelling's allowance for a covariance taken from few groups
-        return statistic, float(fdtrc(count, spare, statistic * spare / (count * self._degrees))) if spare > 0 else 1.0
+        spare = degrees - count + 1  # Hotelling's allowance for a covariance taken from few groups
+        return statistic, float(fdtrc(count, spare, statistic * spare / (count * degrees))) if spare > 0 else 1.0
 
-    def moves_from(self, raw: Solution) -> pd.DataFrame:
+    def moves_from(self, raw: Solution, anchor: str | None = None) -> pd.DataFrame:
         """Each rating minus its value in another fit of the same battles, with a paired interval."""
-        n_models = self.fit.design.n_models
-        own, other, shared = (
-            covariance.diagonal()[:n_models]
-            for covariance in (self.covariance, Sandwich(raw, self.by).covariance, self._covariance_with(raw))
-        )
+        fit, other, models = self.fit, Sandwich(raw, self.clusters), slice(self.fit.design.n_models)
+        parts = zip(self._plain, other._plain, self._covariances_with(raw), strict=True)
+        gaps = [a[models, models] + b[models, models] - c[models, models] - c[models, models].T for a, b, c in parts]
+        variances = np.max([self._from_anchor(gap, anchor) for gap in self._corrected(gaps, models)], axis=0)
         # A move follows a model's mean style. With n battles that mean has variance σ²/n, so use that as a floor.
-        style = np.var(self.fit.design.terms @ self.fit.coefficients.to_numpy())
-        floor = self._has_few_battles * style / self.fit.sample.battles.to_numpy()
-        variances = np.maximum(own + other - 2 * shared, floor)
-        return self._with_p(self._intervals(self.fit.ratings - raw.ratings, variances * POINTS_PER_LOG_ODDS**2))
+        style = np.var(fit.design.terms @ fit.coefficients.to_numpy())
+        floor = self._has_few_battles * style / fit.sample.battles.to_numpy() * (fit.ratings.index != anchor)
+        variances = np.where(fit.sample.limits == 0, np.maximum(variances, floor), np.nan)
+        moves = fit.ratings - raw.ratings
+        moves -= 0 if anchor is None else moves[anchor]
+        return t_tests(moves, variances * POINTS_PER_LOG_ODDS**2, self.degrees[models])
+
+    def contest(self, seed: int = 0) -> Contest:
+        """The tests between models."""
+        fit, models = self.fit, slice(self.fit.design.n_models)
+
+        def of_gaps(covariance: np.ndarray) -> np.ndarray:
+            own = covariance.diagonal()[models]
+            return own[:, None] + own - 2 * covariance[models, models]
+
+        def margins(critical: float) -> tuple[np.ndarray, np.ndarray]:
+            return unbeaten.margins(fit.sample, fit.log_odds, list(self.clusters.groupings.values()), critical)
+
+        strengths = pd.Series(fit.parameters[models], fit.ratings.index)
+        errors = np.sqrt(np.maximum(self.variances(of_gaps), 1e-16))
+        unbounded = margins if fit.sample.limits.any() else None
+        return Contest(strengths, self.covariance[models, models], errors, self.degrees[models], unbounded, seed)
 
     def rank_sets(self, seed: int = 0) -> pd.DataFrame:
-        """The best and worst rank of each model, which hold for all models at once with 95% confidence.
+        """The best and worst rank of each model, which hold for all models at once with 95% confidence."""
+        return self.contest(seed).rank_sets()
 
-        Every pairwise difference is tested against the simulated distribution of the largest t statistic.
-        """
-        # In order of rating, so that the simulation does not depend on the models' names.
-        order = np.argsort(-self.fit.ratings.to_numpy(), kind="stable")
-        ratings, covariance = self.fit.ratings.iloc[order], self._rating_covariance[np.ix_(order, order)]
-        variances = covariance.diagonal()
-        errors = np.sqrt(np.maximum(variances[:, None] + variances - 2 * covariance, 1e-12))
-        critical = stdtrit(self._degrees, ndtr(_largest_t(covariance, errors, seed)))
-        ahead = ratings.to_numpy()[:, None] - ratings.to_numpy() > critical * errors
-        sets = pd.DataFrame({"best": 1 + ahead.sum(axis=0), "worst": len(order) - ahead.sum(axis=1)}, ratings.index)
-        return sets.loc[self.fit.ratings.index]
+    def _from_anchor(self, covariance: np.ndarray, anchor: str | None) -> np.ndarray:
+        if anchor is None:
+            return covariance.diagonal()
+        at = self.fit.ratings.index.get_loc(anchor)
+        return covariance.diagonal() + covariance[at, at] - 2 * covariance[at]
+
+    def _places(self, terms: list[str]) -> np.ndarray:
+        return self.fit.design.n_models + np.array([self.fit.terms.names.index(name) for name in terms], int)
 
     @cached_property
     def _has_few_battles(self) -> np.ndarray:
@@ -122,60 +149,94 @@ class Sandwich:
         return ((sample.battles < PROVISIONAL_BELOW) | (sample.decisive.battles < _MIN_DECISIVE)).to_numpy()
 
     @cached_property
-    def _rating_covariance(self) -> np.ndarray:
-        """With a floor under each model whose residuals can vanish for want of data.
+    def _estimates(self) -> list[np.ndarray]:
+        """The covariance by each grouping and then by both, with a floor where residuals can vanish for want of data.
 
-        A few battles can fit by luck, or all tie: such a model gets no less than H⁻¹. And a model's residuals sum to
-        zero, so one that few groups have judged gets no less than it would unclustered.
+        A few battles can fit by luck, or all tie: such a model gets no less than H⁻¹. And a parameter's scores sum to
+        zero, so one that rests on very few groups gets no less than it would unclustered.
         """
-        n_models = self.fit.design.n_models
-        covariance = self.covariance[:n_models, :n_models]
-        floor = self.fit.inverse_hessian.diagonal()[:n_models] * self._has_few_battles
-        if self.by is not None and (few_groups := self.groups_by_model.to_numpy() < MIN_GROUPS).any():
-            floor = np.maximum(floor, Sandwich(self.fit).covariance.diagonal()[:n_models] * few_groups)
-        return (covariance + np.diag(np.maximum(floor - covariance.diagonal(), 0))) * POINTS_PER_LOG_ODDS**2
+        floor = np.full(self.fit.design.size, 1e-12)  # so that rounding error in an exact zero is never significant
+        if self.fit.specification.models:
+            floor[: self.fit.design.n_models] += self._has_few_battles
+        floor *= self.fit.inverse_hessian.diagonal()
+        if (few := np.any([groups < _TRUSTED for groups in self._groups], axis=0)).any():
+            floor = np.maximum(floor, few * Sandwich(self.fit, Clusters())._plain[0].diagonal())
+        return [_with_floor(covariance, floor) for covariance in self._corrected(self._plain, slice(None))]
 
-    def _block(self, terms: list[str]) -> np.ndarray:
-        at = self.fit.design.n_models + self.fit.coefficients.index.get_indexer(terms)
-        return self.covariance[np.ix_(at, at)]
+    def _corrected(self, plain: list[np.ndarray], parameters: slice) -> list[np.ndarray]:
+        """From `_covariances_with` to an estimate for each grouping, and then one for both."""
+        factors = [
+            np.sqrt(1 + (groups >= DOMINATED) / np.maximum(groups - 1, 0.5))[parameters] for groups in self._groups
+        ]
+        scaled = [covariance * np.outer(factor, factor) for covariance, factor in zip(plain, factors, strict=False)]
+        return [*scaled, scaled[0] + scaled[1] - plain[2]] if len(scaled) == 2 else scaled or plain
 
-    def _intervals(self, values: pd.Series, variances: np.ndarray) -> pd.DataFrame:
-        errors = np.sqrt(np.maximum(variances, 0))
-        margin = stdtrit(self._degrees, 0.975) * errors
-        return pd.DataFrame({"value": values, "error": errors, "low": values - margin, "high": values + margin})
+    @cached_property
+    def _plain(self) -> list[np.ndarray]:
+        return self._covariances_with(self.fit)
 
-    def _with_p(self, intervals: pd.DataFrame) -> pd.DataFrame:
-        t = (intervals["value"] / intervals["error"]).abs().fillna(0)
-        return intervals.assign(p=2 * stdtr(self._degrees, -t))
+    @cached_property
+    @one_blas_thread()
+    def _groups(self) -> list[np.ndarray]:
+        """For each grouping and parameter, the effective number of groups, from each group's share of the evidence."""
+        if not self.clusters.groupings:
+            return []
+        fit, design = self.fit, self.fit.design
+        appearances = abs(design.model_columns(fit.sample.weights))
+        pulls = design.log_odds(fit.inverse_hessian[design.n_models :].T)
+        information = pulls**2 * (fit.sample.weights * fit.chances * (1 - fit.chances))[:, None]
+        totals = [_totals(codes, np.ones(len(design))) for codes in self.clusters.groupings.values()]
+        return [np.r_[effective_groups(by @ appearances), effective_groups(by @ information)] for by in totals]
 
     @one_blas_thread()
-    def _covariance_with(self, other: Solution) -> np.ndarray:
-        """The covariance of this fit's parameters with those of another fit of the same battles."""
-        if self.by is None and other is self.fit:
-            meat = other.design.gram((other.sample.score - other.chances) ** 2)
-        else:
-            (models, terms), (other_models, other_terms) = self._scores(self.fit), self._scores(other)
-            top = [(models.T @ other_models).toarray(), models.T @ other_terms]
-            meat = np.block([top, [terms.T @ other_models, terms.T @ other_terms]]) * (1 + 1 / self._degrees)
-        return self.fit.inverse_hessian @ meat @ other.inverse_hessian.T
-
-    def _scores(self, fit: Solution) -> tuple[csr_array, np.ndarray]:
-        """Each unit's gradient: the sparse part of the models, and the dense part of the terms."""
-        battles = len(fit.design)
-        residuals = csr_array((fit.sample.score - fit.chances, self._units, np.arange(battles + 1))).T
-        return residuals @ fit.design.model_columns(np.ones(battles)), residuals @ fit.design.terms
+    def _covariances_with(self, other: Solution) -> list[np.ndarray]:
+        """Of this fit's parameters with another's on the same battles: by each grouping, then by their overlap."""
+        groupings = list(self.clusters.groupings.values())
+        if len(groupings) == 2:
+            groupings.append(pd.factorize(groupings[0] * len(self.fit.design) + groupings[1])[0])
+        if not groupings and other is self.fit:
+            return [other.inverse_hessian @ other.design.gram(other.residuals**2) @ other.inverse_hessian.T]
+        return [covariance_between(self.fit, x, other, x) for x in groupings or [np.arange(len(other.design))]]
 
 
-@one_blas_thread()
-def _largest_t(covariance: np.ndarray, errors: np.ndarray, seed: int) -> float:
-    """The 95th percentile of the largest pairwise |t| among normal draws."""
+def covariance_between(first: Solution, its_groups: np.ndarray, second: Solution, groups: np.ndarray) -> np.ndarray:
+    """Of two fits' parameters, with no small-sample correction. The same code in both lists is the same group."""
+    count = max(its_groups.max(), groups.max()) + 1
+    models, terms = scores = _scores(first, its_groups, count)
+    other_models, other_terms = scores if second is first and groups is its_groups else _scores(second, groups, count)
+    top = [(models.T @ other_models).toarray(), models.T @ other_terms]
+    meat = np.block([top, [terms.T @ other_models, terms.T @ other_terms]])
+    return first.inverse_hessian @ meat @ second.inverse_hessian.T
+
+
+def t_tests(values: pd.Series, variances: np.ndarray, degrees: np.ndarray) -> pd.DataFrame:
+    """Each value with its standard error, its 95% interval and its two-sided p-value."""
+    table = _intervals(values, variances, degrees)
+    return table.assign(p=2 * stdtr(degrees, -(table["value"] / table["error"]).abs().fillna(0)))
+
+
+def _intervals(values: pd.Series, variances: np.ndarray, degrees: np.ndarray) -> pd.DataFrame:
+    errors = np.sqrt(np.maximum(variances, 0))
+    margin = stdtrit(degrees, _UPPER) * errors
+    return pd.DataFrame({"value": values, "error": errors, "low": values - margin, "high": values + margin})
+
+
+def _scores(fit: Solution, groups: np.ndarray, count: int) -> tuple[csr_array, np.ndarray]:
+    """Each group's gradient: the sparse part of the models, and the dense part of the terms."""
+    residuals = _totals(groups, fit.residuals, count)
+    return residuals @ fit.design.model_columns(np.ones(len(groups))), residuals @ fit.design.terms
+
+
+def _totals(groups: np.ndarray, weights: np.ndarray, count: int | None = None) -> csr_array:
+    """The matrix that adds up weighted battles by group."""
+    return csr_array((weights, groups, np.arange(len(groups) + 1)), (len(groups), count or groups.max() + 1)).T
+
+
+def _with_floor(covariance: np.ndarray, floor: np.ndarray) -> np.ndarray:
+    return covariance + np.diag(np.maximum(floor - covariance.diagonal(), 0))
+
+
+def _without_negative_variance(covariance: np.ndarray) -> np.ndarray:
+    """A two-way sum need not be a covariance. This is the nearest matrix that is."""
     sizes, axes = np.linalg.eigh(covariance)
-    root = (axes * np.sqrt(np.maximum(sizes, 0))) @ axes.T
-    draws = (root @ np.random.default_rng(seed).standard_normal((len(root), _MAX_T_DRAWS))).astype(np.float32)
-    precision, largest = (1 / errors).astype(np.float32), np.zeros(_MAX_T_DRAWS, np.float32)
-    for model in range(1, len(draws)):
-        gaps = draws[:model] - draws[model]
-        np.abs(gaps, out=gaps)
-        gaps *= precision[model, :model, None]
-        np.maximum(largest, gaps.max(axis=0), out=largest)
-    return float(np.quantile(largest, 0.95))
+    return (axes * np.maximum(sizes, 0)) @ axes.T

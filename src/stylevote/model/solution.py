@@ -9,11 +9,11 @@ import pandas as pd
 from scipy.special import expit
 
 from stylevote.cache import array_digest, cached
-from stylevote.model import newton, scale
+from stylevote.model import newton, scale, unbeaten
 from stylevote.model.design import Design, anchor
 from stylevote.model.sample import Sample
 from stylevote.model.specification import Specification
-from stylevote.model.terms import DETERMINED, SEPARATES, Terms, build_terms, design_of
+from stylevote.model.terms import DETERMINED, SEPARATES, Terms, build_terms, design_of, limits_of
 from stylevote.model.threads import one_blas_thread
 
 
@@ -25,7 +25,7 @@ class Solution:
     sample: Sample
     terms: Terms
     design: Design
-    parameters: np.ndarray  # β with mean zero, then γ
+    parameters: np.ndarray  # β, then γ. The finite maximum-likelihood strengths have mean zero
 
     @classmethod
     @one_blas_thread()
@@ -33,18 +33,25 @@ class Solution:
         """Fit a sample that the sample rule has already selected."""
         terms = build_terms(sample, spec)
         design = design_of(sample, terms.values, spec)
-        rows, weights = _by_pair(sample) if spec.models and not terms.names else (design, np.ones(len(design)))
-        key = [rows.digest, array_digest(weights)]
-        found = cached("fits", key, lambda: newton.maximise(rows, weights, np.zeros(design.size)), code=("model",))
+        rows, weights = _by_pair(sample) if spec.models and not terms.names else (design, sample.weights)
+        limits = limits_of(sample, design)
+        key = [rows.digest, array_digest(weights, limits)]
+        found = cached("fits", key, lambda: newton.maximise(rows, weights, limits), code=("model",))
+        strengths, gamma = np.split(found, [design.n_models])
         failed = {
             name: DETERMINED if np.isnan(value) else SEPARATES
-            for name, value in zip(terms.names, found[design.n_models :], strict=True)
+            for name, value in zip(terms.names, gamma, strict=True)
             if not np.isfinite(value)
         }
         if failed:
             terms = terms.without(failed)
             design = design_of(sample, terms.values, spec)
-        return cls(spec, sample, terms, design, found[np.isfinite(found)], **more)
+        parameters = np.r_[np.where(np.isfinite(strengths), strengths, 0), gamma[np.isfinite(gamma)]]
+        if sample.limits.any():
+            parameters = unbeaten.place(sample, design, parameters)
+            if (sample.limits == 0).sum() == 1:  # one finite rating is no group to centre on
+                parameters[: design.n_models] -= parameters[: design.n_models].mean()
+        return cls(spec, sample, terms, design, parameters, **more)
 
     @cached_property
     def ratings(self) -> pd.Series:
@@ -66,17 +73,23 @@ class Solution:
     def chances(self) -> np.ndarray:
         return expit(self.log_odds)
 
+    @property
+    def residuals(self) -> np.ndarray:
+        return self.sample.weights * (self.sample.score - self.chances)
+
     @cached_property
     def hessian(self) -> np.ndarray:
-        return self.design.gram(self.chances * (1 - self.chances))
+        """An unbounded strength has no curvature. It gets 1, so that the matrix can be inverted."""
+        unbounded = limits_of(self.sample, self.design) != 0
+        return self.design.gram(self.sample.weights * self.chances * (1 - self.chances)) + np.diag(unbounded)
 
     @cached_property
     def inverse_hessian(self) -> np.ndarray:
-        """The covariance of the parameters if the model is right and battles are independent."""
-        n_models = self.design.n_models
+        """The covariance of the parameters if the model is right and battles are independent. 0 for the unbounded."""
+        n_models, finite = self.design.n_models, limits_of(self.sample, self.design) == 0
         inverse = np.linalg.inv(anchor(self.hessian.copy(), n_models))
-        inverse[:n_models] -= inverse[:n_models].mean(axis=0)
-        return inverse
+        inverse[:n_models] -= inverse[:n_models][finite[:n_models]].mean(axis=0)
+        return inverse * finite[:, None] * finite
 
     @property
     def battles_per_parameter(self) -> float:
@@ -87,4 +100,5 @@ def _by_pair(sample: Sample) -> tuple[Design, np.ndarray]:
     """With no terms, one weighted row says all that the battles of a pair can."""
     a, b = np.nonzero(sample.pair_battles)
     battles = sample.pair_battles[a, b].astype(float)
-    return Design(a, b, len(sample.models), np.empty((len(a), 0)), sample.pair_wins[a, b] / battles), battles
+    pairs = Design(a, b, len(sample.models), np.empty((len(a), 0)), sample.pair_wins[a, b] / battles)
+    return pairs, battles * (sample.limits[a] == 0) * (sample.limits[b] == 0)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from stylevote.features import Method
+from stylevote.features import POSITION, Method
 from stylevote.model.contrasts import Contrast, Scale
 
 Product = Literal["of_contrasts", "within_answers"]
@@ -25,7 +25,10 @@ class FitRules:
     min_battles_per_parameter: int  # in a stratum
     min_differing: int  # battles in which a feature must differ
     min_prompts: int  # prompts on which it must differ
+    ranks_unbeaten: bool  # a model that never lost, or never won, is ranked; otherwise it is set aside
     finds_clusters: bool
+    resamples_clusters: bool  # where clusters are many, a bootstrap draws them whole; otherwise the sandwich is used
+    controls: tuple[str, ...]  # added to every adjusted fit of a page or a command
     product: Product
     strata_share_scale: bool
 
@@ -39,7 +42,10 @@ RULES: dict[Method, FitRules] = {
         min_battles_per_parameter=0,
         min_differing=0,
         min_prompts=0,
+        ranks_unbeaten=False,
         finds_clusters=False,
+        resamples_clusters=True,
+        controls=(),
         product="of_contrasts",
         strata_share_scale=False,
     ),
@@ -51,7 +57,10 @@ RULES: dict[Method, FitRules] = {
         min_battles_per_parameter=SPARSE_BELOW,
         min_differing=30,
         min_prompts=5,
+        ranks_unbeaten=True,
         finds_clusters=True,
+        resamples_clusters=False,
+        controls=(POSITION,),
         product="within_answers",
         strata_share_scale=True,
     ),
@@ -69,6 +78,7 @@ class Specification:
     slopes_by: tuple[str, ...] = ()  # columns whose groups each get their own slopes
     products: bool = False  # add a term for each pair of features
     models: bool = True  # a strength for each model
+    sides: bool = True  # A and B are the sides that the voter saw
     scales: Mapping[str, Scale] = field(default_factory=dict)  # taken from other battles, so that fits compare
 
     @property

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from stylevote.errors import NotEstimable, ParameterError
+from stylevote.features import POSITION
 from stylevote.model.contrasts import Scale, contrast, find_caps
 from stylevote.model.design import Design
 from stylevote.model.newton import determined
@@ -17,6 +18,7 @@ from stylevote.model.specification import Specification
 NEVER_VARIES = "it never varies"
 SEPARATES = "the votes are perfectly separated by it"
 DETERMINED = "the models and the features before it determine it"
+_SIDE_GOES_WITH_MODEL = "each model keeps to one side, so the side cannot be told from the model"
 _MAX_GROUPS = 200  # each adds a column for every feature
 
 
@@ -65,40 +67,56 @@ def build_terms(sample: Sample, spec: Specification) -> Terms:
     scales: dict[str, Scale] = {}
     left_out: dict[str, str] = {}
     columns: dict[str, _Column] = {}
+    counted = np.flatnonzero(sample.weights) if sample.limits.any() else slice(None)
+    score = sample.score[counted]
+    if not len(score):
+        reasons = dict.fromkeys(spec.features, "every battle involves a model that never lost or never won")
+        return Terms([], np.empty((len(sample), 0)), np.empty((0, len(sample)), np.int8), {}, reasons)
     has_prompts = spec.features and spec.rules.min_prompts and "prompt_id" in sample.table
-    prompts = sample.groups("prompt_id") if has_prompts else None
+    prompts = sample.groups("prompt_id")[counted] if has_prompts else None
 
-    def add(name: str, column: _Column) -> None:
-        if reason := _why_no_estimate(column.part(plain=True), column.part(plain=False), sample.score, prompts, spec):
+    def add(name: str, column: _Column, *, is_position: bool = False) -> None:
+        plain, standard = (column.part(plain=plain)[counted] for plain in (True, False))
+        if is_position:
+            reason = _why_no_position(score[plain != 0], spec)
+        else:
+            reason = _why_no_estimate(plain, standard, score, prompts, spec)
+        if reason:
             left_out[name] = reason
         else:
             columns[name] = column
 
     def standardise(name: str, values: np.ndarray) -> np.ndarray:
-        scale = spec.scales.get(name) or Scale.learn(values, cap=spec.cap, centre=spec.rules.centre)
-        scales[name] = replace(scale, caps=scale.caps or find_caps(values, cap=spec.cap, centre=spec.rules.centre))
+        options = {"cap": spec.cap, "centre": spec.rules.centre}
+        scale = spec.scales.get(name) or Scale.learn(values[counted], **options)
+        scales[name] = replace(scale, caps=scale.caps or find_caps(values[counted], **options))
         return scales[name].apply(values)
 
     for feature in spec.features:
-        contrasts = contrast(spec.contrast, feature, sample.numbers)
-        add(feature, _Column(contrasts, standardise(feature, contrasts)))
+        contrasts = contrast(spec.contrast, feature, sample)
+        standard = contrasts if feature == POSITION else standardise(feature, contrasts)
+        add(feature, _Column(contrasts, standard), is_position=feature == POSITION)
     features = dict(columns)
-    for (first, x), (second, y) in combinations(features.items(), 2) if spec.products else ():
+    styles = [pair for pair in features.items() if pair[0] != POSITION]
+    for (first, x), (second, y) in combinations(styles, 2) if spec.products else ():
         if spec.rules.product == "of_contrasts":
             contrasts, values = x.plain * y.plain, x.standard * y.standard
         else:
-            own_a, own_b = (sample.numbers(f"{first}_{s}") * sample.numbers(f"{second}_{s}") for s in "ab")
-            contrasts = values = own_a - own_b
+            contrasts = values = contrast(spec.contrast, first, sample, times=second)
         add(product_name(first, second), _Column(contrasts, standardise(product_name(first, second), values)))
     for by in spec.slopes_by:
         for group in groups_in(sample, by)[1:]:
             inside = (sample.column(by) == group).to_numpy(bool)
             for feature, column in features.items():
-                add(slope_name(feature, by, group), column._replace(inside=inside))
+                add(slope_name(feature, by, group), column._replace(inside=inside), is_position=feature == POSITION)
 
     # Capping would hide that one contrast is a multiple of another, so this test takes them as they came.
-    redundant = _redundant(design_of(sample, _stack(columns, len(sample), plain=True), spec)) if columns else []
-    left_out |= {name: DETERMINED for index, name in enumerate(columns) if index in redundant}
+    redundant = _redundant(sample, _stack(columns, len(sample), plain=True), spec) if columns else []
+    left_out |= {
+        name: _SIDE_GOES_WITH_MODEL if name == POSITION else DETERMINED
+        for index, name in enumerate(columns)
+        if index in redundant
+    }
     columns = {name: column for name, column in columns.items() if name not in left_out}
     signs = np.empty((len(columns), len(sample)), np.int8)
     for row, column in zip(signs, columns.values(), strict=True):
@@ -113,6 +131,21 @@ def design_of(sample: Sample, terms: np.ndarray, spec: Specification) -> Design:
         return Design(np.zeros_like(sample.a), np.zeros_like(sample.b), 1, terms, sample.score)
     # An intercept is the gap between two models called "side A" and "side B".
     return Design(np.zeros_like(sample.a), np.ones_like(sample.b), 2, terms, sample.score)
+
+
+def limits_of(sample: Sample, design: Design) -> np.ndarray:
+    """For each parameter: 0 if it is to be fitted, else the limit of an unbounded strength."""
+    limits = np.zeros(design.size)
+    limits[: design.n_models] = sample.limits if sample.limits.any() else 0
+    return limits
+
+
+def _why_no_position(score: np.ndarray, spec: Specification) -> str | None:
+    if not spec.sides:
+        return "the data does not say on which side the voter saw each answer"
+    if not ((score > 0.5).any() and (score < 0.5).any()):
+        return "one side never loses, so the sides in the data are not those that the voter saw"
+    return None
 
 
 def _why_no_estimate(
@@ -156,6 +189,7 @@ def _stack(columns: dict[str, _Column], battles: int, *, plain: bool) -> np.ndar
     return matrix
 
 
-def _redundant(design: Design) -> list[int]:
-    found = determined(design.gram(np.ones(len(design))), np.ones(design.size, bool), design.n_models)
+def _redundant(sample: Sample, terms: np.ndarray, spec: Specification) -> list[int]:
+    design = design_of(sample, terms, spec)
+    found = determined(design.gram(sample.weights), limits_of(sample, design) == 0, design.n_models)
     return [column - design.n_models for column in found]

@@ -54,10 +54,12 @@ def _sort_key(value: Any, text: str) -> float | None:
 
 
 def _default_format(values: pd.Series) -> Format:
-    """Numbers get the same decimals all down the column: none if they are whole or large."""
+    """Numbers of like size get the same decimals all down the column: none if they are whole or large."""
     numbers = [float(value) for value in values if _is_number(value) and math.isfinite(value)]
     sizes = [abs(number) for number in numbers]
     unsigned = numbers == sizes
+    if len(numbers) > 1 and 0 < min(sizes) < 1 and max(sizes) >= 100:  # units differ from row to row
+        return lambda value: f"{value:,.{0 if abs(value) >= 100 else 1 if abs(value) >= 1 else 3}f}".replace("-", "−")
     whole = all(size.is_integer() for size in sizes)
     decimals = 0 if whole or min(sizes) >= 100 else 1 if max(sizes) >= 100 else 2 if max(sizes) >= 1 else 3
 

@@ -14,6 +14,7 @@ _HEADERS = {
     "log_odds": "Log-odds",
     "move": "Rating change",
     "p": "p",
+    "step": "One step",
     "p_adjusted": "Adjusted p",
     "rating_raw": "Raw rating",
     "rating_adjusted": "Adjusted rating",
@@ -39,7 +40,8 @@ def by_feature(stacked: pd.DataFrame) -> dict[str, Estimates]:
     Each feature gets a narrow column, with a star in the place of its interval.
     """
     odds = stacked[[stacked.columns[0], "significant"]].set_axis(["odds_pct", "significant"], axis=1)
-    sizes = {"Battles": stacked["battles"].groupby(level=0, sort=False).first()} if "battles" in stacked else {}
+    counts = stacked.filter(["battles", "left_out"]).groupby(level=0, sort=False).first()
+    sizes = {words.capital(name.replace("_", " ")): counts[name] for name in counts if counts[name].any()}
     features = odds.groupby(level="feature", sort=False)
     return sizes | {words.label(name): rows.droplevel("feature") for name, rows in features}
 
@@ -51,15 +53,20 @@ def lay_out(columns: Mapping[str, Estimates], labels: Labels | None) -> tuple[pd
     numbers = dict(shown)
     for header, values in columns.items():
         column = _aligned(tidy(values), rows)
-        if column["value"].notna().any():
+        if (column["value"].notna() & column["value"].ne("")).any():
             shown[header] = _written(column)
             numbers |= _as_numbers(header, column)
     return pd.DataFrame(shown), pd.DataFrame(numbers)
 
 
+def _is_published(values: Estimates) -> bool:
+    """Only the paper's figures say how many decimals to print."""
+    return isinstance(values, pd.DataFrame) and "decimals" in values and values["decimals"].notna().any()
+
+
 def _rows(columns: list[Estimates]) -> pd.Index:
     """Every row of this run's columns. The paper's figures add none, unless the table holds nothing else."""
-    first, *others = [values for values in columns if "decimals" not in getattr(values, "columns", ())] or columns
+    first, *others = [values for values in columns if not _is_published(values) and len(values)] or columns
     rows = first.index
     for values in others:
         rows = rows.append(values.index.difference(rows, sort=False))
@@ -67,7 +74,7 @@ def _rows(columns: list[Estimates]) -> pd.Index:
 
 
 def _aligned(column: pd.DataFrame, rows: pd.Index) -> pd.DataFrame:
-    if column["decimals"].notna().any() and pd.api.types.is_string_dtype(rows):  # the paper's ids hold slugs
+    if _is_published(column) and pd.api.types.is_string_dtype(rows):  # the paper's ids hold slugs
         rows = rows.where(rows.isin(column.index), rows.map(slugs(rows)))
     return (column if column.index.equals(rows) else column.reindex(rows)).reset_index(drop=True)
 
@@ -90,7 +97,7 @@ def _written(column: pd.DataFrame) -> pd.Series:
 
 
 def _starred(column: pd.DataFrame) -> pd.Series:
-    return column["significant"].eq(True) & column["low"].isna().all() & column["decimals"].isna()
+    return column["significant"].eq(True) & column["low"].isna().all() & (not _is_published(column))
 
 
 def _as_numbers(header: str, column: pd.DataFrame) -> dict[str, pd.Series]:
@@ -99,7 +106,7 @@ def _as_numbers(header: str, column: pd.DataFrame) -> dict[str, pd.Series]:
     numbers = {f"{header} ({in_words})" if in_words else header: column["value"]}
     if column["low"].notna().any():
         numbers |= {f"{header}, {end}": column[end] for end in ("low", "high")}
-    elif column["significant"].notna().any() and column["decimals"].isna().all():
+    elif column["significant"].notna().any() and not _is_published(column):
         numbers[f"{header}, significant"] = column["significant"]
     if len(units) > 1:
         numbers[f"{header}, unit"] = column["unit"].map(lambda name: unit_named(name).in_words or name, "ignore")

@@ -20,7 +20,7 @@ def result_rows(name: str, values: float | Estimates | Mapping[str, Any], unit: 
     """A row that JSON can hold for each value that is known. The arguments are those of `Study.record`."""
     pattern = name if "{}" in name else f"{name}.{{}}"
     if isinstance(values, Mapping):
-        return [row for key, part in values.items() for row in result_rows(pattern.replace("{}", key), part, unit)]
+        return [row for key, part in values.items() for row in result_rows(pattern.replace("{}", str(key)), part, unit)]
     if not isinstance(values, pd.Series | pd.DataFrame):
         pattern, values = name, pd.Series([values], name="count")
     return [

@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from stylevote.analyses.leaderboard import LARGE_MOVE, Leaderboard
+from stylevote.analyses.leaderboard import LARGE_MOVE, PROVISIONAL_BELOW, Leaderboard
 from stylevote.estimates import tidy
+from stylevote.features import POSITION
 from stylevote.report import words
 from stylevote.report.markup import escape
 from stylevote.report.words import Labels
@@ -39,7 +40,7 @@ def depth_verdicts(deltas: pd.DataFrame) -> str:
 
 def featured(stacked: pd.DataFrame) -> str:
     """Of estimates by group and feature, the feature to talk about: bold, or else the one that most groups have."""
-    counts = stacked.groupby(level="feature", sort=False).size()
+    counts = stacked.groupby(level="feature", sort=False).size().drop(POSITION, errors="ignore")
     return "bold" if "bold" in counts else counts.idxmax()
 
 
@@ -67,13 +68,18 @@ def large_moves(rank_changes: pd.Series) -> str:
     return f"{subject} {'move' if moved > 1 else 'moves'} by {LARGE_MOVE} ranks or more."
 
 
-def movers(rank_changes: pd.Series, most: int = 3) -> str:
-    """The models that fall and rise furthest, in ranks."""
-    ordered = rank_changes.sort_index().sort_values(kind="stable")
+def movers(moves: pd.DataFrame, most: int = 3) -> str:
+    """The models that fall and rise furthest in ranks, given `rank_change` and `battles`."""
+    few = {
+        model: f", on only {words.count(n, 'battle')}" for model, n in moves["battles"].items() if n < PROVISIONAL_BELOW
+    }
+    ordered = moves["rank_change"].sort_index().sort_values(kind="stable")
     ends = {"fall": ordered[ordered < 0].head(most), "rise": ordered[ordered > 0][::-1].head(most)}
     clauses = [
         f"the furthest to {verb} {'are' if len(found) > 1 else 'is'} "
-        + words.listing(f"{escape(model)} ({words.signed(change)})" for model, change in found.items())
+        + words.listing(
+            f"{escape(model)} ({words.signed(change)}{few.get(model, '')})" for model, change in found.items()
+        )
         for verb, found in ends.items()
         if len(found)
     ]
@@ -92,7 +98,10 @@ def leaders(board: Leaderboard) -> str:
     if board.controls:
         after = "does not change" if raw == final else f"passes to {words.names(final)}"
         sentence += f" After adjusting for {adjustment(board)}, the lead {after}."
-    contenders = (board.rated[f"rank_{board.views[-1]}_best"] == 1).sum()
-    if contenders == 1:
-        return f"{sentence} The lead is larger than chance would give."
-    return f"{sentence} Allowing for chance, {'either' if contenders == 2 else 'any'} of {contenders} could be first."
+    contenders = board.rated["could_be_first"].sum()
+    if contenders > 1:
+        sentence += f" Allowing for chance, {'either' if contenders == 2 else 'any'} of {contenders} could be first."
+    elif not board.rated.at[final[0], "note"]:
+        sentence += " The lead is larger than chance would give."
+    remarks = (f" A caution on {escape(model)} ({note})." for model in final if (note := board.rated.at[model, "note"]))
+    return sentence + "".join(remarks)

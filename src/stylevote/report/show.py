@@ -8,6 +8,7 @@ import pandas as pd
 from IPython.display import display
 
 from stylevote import paper_figures
+from stylevote.errors import ParameterError
 from stylevote.estimates import Estimates
 from stylevote.report import words
 from stylevote.report.blocks import Figure, Note, Ranking, Table, Text
@@ -54,7 +55,13 @@ def table(
         if "basis" in columns.attrs:
             caption = f"{caption.rstrip('.')}. {words.basis(columns)}"
         columns = columns_of(columns)
+    elif not isinstance(columns, Mapping):
+        raise ParameterError(
+            f"A table is made from results such as `fit.summary()`, not from a {type(columns).__name__}."
+        )
     beside = {"Paper": paper_figures.published(published)} if published else {}
+    if beside and beside["Paper"].empty:
+        raise ParameterError(f"No figure of the paper has an id that fits {published!r}.")
     shown, numbers = lay_out({**columns, **beside}, labels)
     display(Table(name or _name_from(caption), shown, caption, data=numbers, whose=whose))
 

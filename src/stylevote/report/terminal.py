@@ -14,7 +14,7 @@ from rich.cells import cell_len
 from rich.console import Console, RenderableType
 from rich.table import Column, Table
 
-from stylevote.analyses.leaderboard import Leaderboard
+from stylevote.analyses.leaderboard import PROVISIONAL, Leaderboard
 from stylevote.console import printable
 from stylevote.provenance import Provenance
 from stylevote.report.markup import csv_text
@@ -42,10 +42,11 @@ def as_table(board: Leaderboard, provenance: Provenance) -> str:
     legend = ["In brackets: 95% intervals. Those of ranks hold for all models at once."]
     if board.controls:
         legend.append("Move is the adjusted rating minus the raw one. Style goes with winning; it may not cause it.")
-    legend += [f"? marks a rating that is {note}." for note in rated.loc[rated["provisional"], "note"].unique()]
-    noted = board.table[(board.table["note"] != "") & ~board.table["provisional"]]
+    if rated["provisional"].any():
+        legend.append(f"? marks a rating that is {PROVISIONAL}.")
+    notes = board.table.set_index("model")["note"].str.replace(f"(; )?{PROVISIONAL}", "", regex=True).str.lstrip("; ")
     heading = [title, *[SIMULATED] * provenance.simulated, _adjustment(board, provenance)]
-    remarks = [*legend, *(noted["model"] + ": " + noted["note"])]
+    remarks = [*legend, *(f"{model}: {note}" for model, note in notes.items() if note)]
     parts = [_rendered(map(printable, heading), width), *tables, _rendered(map(printable, remarks), width)]
     return "\n\n".join("\n".join(lines) for lines in parts) + "\n"
 
@@ -108,7 +109,7 @@ def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
 def _with_interval(board: Leaderboard, column: str, form: str = ".0f") -> list[str]:
     """Each value and its interval, with the intervals padded so that the values line up."""
     rows = list(board.with_interval(column).itertuples(index=False))
-    intervals = [f"({low:{form}}, {high:{form}})" for _, low, high in rows]
+    intervals = ["" if pd.isna(low) else f"({low:{form}}, {high:{form}})" for _, low, high in rows]
     width = max(map(len, intervals))
     return [f"{row[0]:{form}} {interval:>{width}}" for row, interval in zip(rows, intervals, strict=True)]
 

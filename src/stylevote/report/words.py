@@ -7,7 +7,10 @@ from typing import Any
 
 import pandas as pd
 
+from stylevote.errors import NotEstimable, ParameterError
 from stylevote.estimates import UNITS, Estimates, tidy, unit_named
+from stylevote.features import POSITION
+from stylevote.listing import listing
 from stylevote.paper_figures import published
 from stylevote.report.markup import escape
 from stylevote.text.registry import MEASURES
@@ -30,15 +33,17 @@ BENCHMARKS = {
     "lmarena_style_controlled_overall": "LMArena, adjusted",
     "lmarena_style_controlled_french": "LMArena French, adjusted",
 }
+_TERMS = {POSITION: "being on side A"}
 _GLOSSES = {"ttr": "Distinct words (TTR)", "mattr": "Word variety (MATTR)"}
 _CODE = re.compile(r"(`[\w=]+`)")
 
 
 def term(feature: str) -> str:
     """A feature's name inside a sentence, or that of a product of two."""
-    return " × ".join(
-        MEASURES[part].label if part in MEASURES else part.replace("_", " ") for part in feature.split("_x_")
-    )
+    parts = feature.split("_x_")
+    if len(parts) == 2 and any(part in (*MEASURES, "length") for part in parts):
+        return " × ".join(map(term, parts))
+    return MEASURES[feature].label if feature in MEASURES else _TERMS.get(feature, feature.replace("_", " "))
 
 
 def label(feature: str) -> str:
@@ -48,7 +53,8 @@ def label(feature: str) -> str:
 
 def family(feature: str) -> str:
     """The kind of measure that a feature is."""
-    return MEASURES[feature].family if feature in MEASURES else "Length" if feature == "length" else "Your own"
+    others = {"length": "Length", POSITION: "Side"}
+    return MEASURES[feature].family if feature in MEASURES else others.get(feature, "Your own")
 
 
 def row_label(row: Any, index_name: str | None, labels: Labels | None) -> str:
@@ -113,11 +119,15 @@ def written(row: Any, *, interval: bool = True) -> str:
 
 def estimate(results: Estimates, row: Any, *, interval: bool = True) -> str:
     """One row of a result, as in "+11.0% [+8.8%, +13.6%]"."""
+    if row not in results.index:
+        raise NotEstimable(f"There is no estimate for `{row}`.")
     return written(next(tidy(results).loc[[row]].itertuples()), interval=interval)
 
 
 def paper(result_id: str, *, interval: bool = False) -> str:
     """A published figure, with the digits that the paper prints."""
+    if result_id not in published().index:
+        raise ParameterError(f"The paper has no figure with the id {result_id!r}.")
     return estimate(published(), result_id, interval=interval)
 
 
@@ -148,11 +158,6 @@ def of_them(part: int, whole: int) -> str:
     return f"{number(part)} of them" if part else "neither" if whole == 2 else "none"
 
 
-def listing(items: Iterable[str], last: str = "and") -> str:
-    *others, final = list(items) or ["none"]
-    return f"{', '.join(others)} {last} {final}" if others else final
-
-
 def terms(features: Iterable[str], last: str = "and") -> str:
     """Markdown: a list of features."""
     return listing((escape(term(feature)) for feature in features), last)
@@ -160,11 +165,9 @@ def terms(features: Iterable[str], last: str = "and") -> str:
 
 def names(values: Iterable[str], most: int = 6) -> str:
     """Markdown: a list of users' names, cut short if it is long."""
-    shown = [escape(value) for value in values]
-    return listing(shown if len(shown) <= most + 1 else [*shown[:most], f"{len(shown) - most} more"])
+    return listing(map(escape, values), most=most)
 
 
 def message(text: str) -> str:
     """Markdown for one of our own messages, which may quote users' text and mark a column as `code`."""
-    pieces = _CODE.split(text)
-    return "".join(piece if odd % 2 else escape(f".{piece}.")[2:-2] for odd, piece in enumerate(pieces))
+    return "".join(piece if _CODE.fullmatch(piece) else escape(f".{piece}.")[2:-2] for piece in _CODE.split(text))

@@ -6,18 +6,23 @@ import numpy as np
 import pandas as pd
 
 from stylevote.analyses.simulation.worlds import Simulation
+from stylevote.features import POSITION
 from stylevote.model import Fit
 from stylevote.model.scale import ranks, rating
 
 
 def hits(truth: Simulation, fit: Fit, cluster: str | None = None) -> dict[str, float]:
     """The share of the sandwich intervals that hold the truth, and whether the rank sets hold every true rank."""
-    sandwich, ratings = fit.errors(cluster=cluster).sandwich, true_ratings(truth, fit)
+    sandwich, ratings = fit.intervals(cluster=cluster).sandwich, true_ratings(truth, fit)
     return {
-        "coefficients": covered(sandwich.coefficients, truth.effects * fit.steps),
+        "coefficients": covered(sandwich.coefficients, true_coefficients(truth, fit)),
         "ratings": covered(sandwich.ratings, ratings),
         "rank_sets": float(covered(sandwich.rank_sets().set_axis(["low", "high"], axis=1), ranks(ratings)) == 1),
     }
+
+
+def true_coefficients(truth: Simulation, scaled_as: Fit) -> pd.Series:
+    return pd.concat([truth.effects * scaled_as.steps, pd.Series({POSITION: truth.side})])
 
 
 def true_ratings(truth: Simulation, fit: Fit) -> pd.Series:

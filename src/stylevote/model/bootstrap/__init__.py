@@ -10,7 +10,6 @@ from stylevote.model import scale
 from stylevote.model.bootstrap.draws import Draws, percentile_intervals, unit_counts
 from stylevote.model.bootstrap.refits import Refits
 from stylevote.model.bootstrap.tiles import tile_order
-from stylevote.model.sandwich import resampling_units
 from stylevote.model.solution import Solution
 from stylevote.model.threads import one_blas_thread
 
@@ -19,11 +18,10 @@ __all__ = ["Draws", "bootstrap", "percentile_intervals"]
 _SMALL_SAMPLE = 40_000  # battles: below it Python's overhead matters, so more resamples share each pass
 
 
-def bootstrap(fit: Solution, resamples: int, seed: int, by: str | None) -> Draws:
-    """Refit on resamples of the battles, or of the whole groups of the column `by`."""
+def bootstrap(fit: Solution, resamples: int, seed: int, groups: np.ndarray | None) -> Draws:
+    """Refit on resamples of the battles or, given each battle's group as a code from 0, of whole groups."""
     if resamples < 1 or seed < 0:
         raise ParameterError(f"A bootstrap needs 1 resample or more and a seed from 0, not {resamples} and {seed}.")
-    groups = None if by is None else resampling_units(fit.sample, by)
     # A battle that stands alone is numbered by its place among the weights, which saves reordering them.
     units = np.argsort(tile_order(fit.design)) if groups is None else groups
     key = [fit.design.digest, array_digest(fit.terms.signs, units), repr(fit.specification), int(resamples), int(seed)]

@@ -6,6 +6,7 @@ resample is checked for convergence, and one that falls short is finished by the
 
 import numpy as np
 
+from stylevote.features import POSITION
 from stylevote.model import newton
 from stylevote.model.bootstrap.curvature import Curvature
 from stylevote.model.bootstrap.estimability import Estimability
@@ -31,10 +32,10 @@ class Refits:
     """`units` is each battle's resampling unit, or `None` where battles stand alone."""
 
     def __init__(self, fit: Solution, units: np.ndarray | None) -> None:
-        design, leverages = fit.design, leverage(fit)
+        design, leverages = fit.design, leverage(fit) * fit.sample.weights
         self.order = tile_order(design)  # of the battles in a row of weights
         self._fit, self._tiles, self._estimability = fit, Tiles(design, self.order), Estimability(fit, self.order)
-        self._errors = np.sqrt(np.maximum(fit.inverse_hessian.diagonal(), 1e-300))
+        self._errors = np.sqrt(np.where(fit.inverse_hessian.diagonal() > 0, fit.inverse_hessian.diagonal(), 1))
 
         self._outlier_places = most_influential(leverages[self.order])
         rows, curvatures = self.order[self._outlier_places], fit.chances * (1 - fit.chances)
@@ -71,7 +72,8 @@ class Refits:
         if not restated:
             return theta, np.ones_like(theta[:, n_models:])
         mean, square = np.split(moments / np.maximum(battles, 1)[:, None], 2, axis=1)
-        return theta, np.sqrt(np.maximum(square - mean**2 * self._fit.specification.rules.centre, 1e-300))
+        centred = [self._fit.specification.rules.centre and name != POSITION for name in self._fit.terms.names]
+        return theta, np.sqrt(np.maximum(square - mean**2 * centred, 1e-300))
 
     def _iterate(self, weights: np.ndarray, heavy: np.ndarray, first: FirstPass, going: np.ndarray) -> np.ndarray:
         """The maximum of each resample marked as `going`, or NaN where it was not reached."""
