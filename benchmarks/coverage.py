@@ -11,7 +11,7 @@ import click
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from scipy.special import expit, ndtr
+from scipy import special
 from workload import real
 
 import stylevote as sv
@@ -56,8 +56,10 @@ def check_llmfao(battles, seed, resamples):
     quality, liking = (random.normal(size=(units.max() + 1, len(models))) for units in (prompt, voter))
     luck = np.subtract(*(0.4**0.5 * quality[prompt, sides] + 0.1**0.5 * liking[voter, sides])) / 2**0.5
     luck += random.normal(0, 0.5**0.5, len(battles))
-    chance = expit(np.subtract(*random.normal(0, 0.3, len(models))[sides]))
-    fit = sv.fit(battles.assign(winner=np.where(ndtr(luck) < chance, "model_a", "model_b")), sv.FORMATTING, cap=False)
+    chance = special.expit(np.subtract(*random.normal(0, 0.3, len(models))[sides]))
+    fit = sv.fit(
+        battles.assign(winner=np.where(special.ndtr(luck) < chance, "model_a", "model_b")), sv.FORMATTING, cap=False
+    )
     found = {f"bootstrap of {by}": fit.bootstrap(resamples, seed[1], by).coefficients for by in ("voter", "prompt_id")}
     found = {name: percentile_intervals(fit.coefficients, draws.to_numpy()) for name, draws in found.items()}
     found |= {"sandwich on voter": fit.sandwich("voter").coefficients, "the default": fit.summary(unit="log_odds")}

@@ -161,3 +161,10 @@ def test_a_chapter_that_is_not_in_the_contents_fails_before_anything_runs(projec
 def test_a_listed_chapter_needs_no_number(project):
     project.add("apologies", code="report(sorry=1)")
     assert "apologies" in project.build() and project.results()["sorry"] == "1"
+
+
+def test_the_inputs_folder_stays_out_of_the_executed_notebooks(project):
+    project.add("04_formatting", "pattern = None")
+    project.build(source=str(project.root / "votes.csv"), pattern="/a/b")
+    assert not any(str(project.root).encode() in content for content in project.snapshot().values())
+    assert "/a/b" in (project.out / "notebooks" / "04_formatting.ipynb").read_text()

@@ -1,10 +1,13 @@
 """Running notebooks through papermill, each in a kernel process of its own."""
 
+import ast
 import copy
+import json
 import logging
 import os
+import re
 import tempfile
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 import papermill
@@ -17,6 +20,7 @@ from stylevote.build.provisioner import ForkedKernel
 from stylevote.console import say
 from stylevote.errors import StylevoteError
 
+_PATH_PARAMETER = re.compile(r'(?m)^((?:source|benchmarks) = )(".*")$')
 _ARGUMENTS = ["-f", "{connection_file}", "--log-level=CRITICAL"]
 
 
@@ -82,10 +86,17 @@ class Kernels:
         return Manager
 
 
+def _shortened(assignment: re.Match[str]) -> str:
+    path = PurePath(ast.literal_eval(assignment[2]))
+    return assignment[1] + json.dumps(path.name, ensure_ascii=False) if path.is_absolute() else assignment[0]
+
+
 def _without_local_paths(name: str, notebook: NotebookNode) -> NotebookNode:
-    """Warnings name files of this machine, so they go to the terminal and not into the book."""
-    del notebook.metadata.papermill["input_path"], notebook.metadata.papermill["output_path"]
+    """Warnings name files of this machine, so they go to the terminal. An absolute path keeps only its last part."""
+    notebook.metadata.papermill = {"duration": notebook.metadata.papermill.duration}
     for cell in notebook.cells:
+        if "injected-parameters" in cell.metadata.get("tags", ()):
+            cell.source = _PATH_PARAMETER.sub(_shortened, cell.source)
         for output in [output for output in cell.get("outputs", ()) if output.get("name") == "stderr"]:
             cell.outputs.remove(output)
             for line in output.text.split("\n"):

@@ -5,15 +5,12 @@ paper       what the paper reports: it opens a page on the demo, and otherwise f
 demo        shown only in a book on the demo
 """
 
-import ast
-import copy
 import csv
 import html
 import io
 import json
-import re
 from collections.abc import Collection, Iterator
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from nbformat import NotebookNode, v4
 
@@ -24,21 +21,6 @@ from stylevote.report.markup import credited
 
 _OUR_MIMES = "application/vnd.stylevote."
 _FENCE = ":" * 8
-
-
-def without_folders(notebook: NotebookNode) -> NotebookNode:
-    """A copy fit to publish: a parameter that is an absolute path keeps only its last part."""
-
-    def shorten(match: re.Match[str]) -> str:
-        path = PurePath(ast.literal_eval(match[0]))
-        return json.dumps(path.name, ensure_ascii=False) if path.is_absolute() else match[0]
-
-    notebook = copy.deepcopy(notebook)
-    notebook.metadata.pop("papermill", None)
-    for cell in notebook.cells:
-        if _has_tag(cell, "injected-parameters"):
-            cell.source = re.sub(r'"(?:\\.|[^"\\])*"', shorten, cell.source)
-    return notebook
 
 
 class PageWriter:

@@ -14,7 +14,7 @@ import yaml
 from stylevote.build import links
 from stylevote.build.contents import cut_down
 from stylevote.build.manuscript import files_in
-from stylevote.build.page import PageWriter, without_folders
+from stylevote.build.page import PageWriter
 from stylevote.errors import StylevoteError
 
 _EXPORTS = ("tables", "figures")
@@ -26,7 +26,7 @@ def render(sources: Path, executed: dict[str, Path], out: Path) -> None:
 
     Pages of the table of contents that are not there are left out, and links to them become plain text.
     """
-    notebooks = {f"notebooks/{name}": without_folders(nbformat.read(path, 4)) for name, path in executed.items()}
+    notebooks = {f"notebooks/{name}": nbformat.read(path, 4) for name, path in executed.items()}
     manual = {path.with_suffix("").as_posix() for path in files_in(sources, "book") if path.suffix == ".md"}
     toc, absent = cut_down(sources, notebooks.keys() | manual)
     with tempfile.TemporaryDirectory() as scratch:
