@@ -104,7 +104,8 @@ class Parameters(Reading):
         description="Battles that a model needs. Default: 100 under `paper` (50 in a stratum), else 0.",
     )
     cluster: str | None = Field(
-        default=None, description="Column whose groups are resampled whole, or `none`. Default: the method's rule."
+        default=None,
+        description="One or two columns whose groups are the independent units, or `none`. Default: the method's rule.",
     )
     results: Text | None = Field(default=None, description="A CSV file where a notebook writes its results.")
 

@@ -48,9 +48,20 @@ def render(sources: Path, executed: dict[str, Path], out: Path) -> None:
         for page, notebook in notebooks.items():
             nbformat.write(notebook, site / "_sources" / f"{page}.ipynb")
         for folder in _EXPORTS:
-            shutil.copytree(stage / folder, site / folder)
+            _copy_files(stage / folder, site / folder)
         for made in (site, *(stage / folder for folder in _EXPORTS)):
-            shutil.copytree(made, out / made.name, dirs_exist_ok=True)
+            _copy_files(made, out / made.name)
+
+
+def _copy_files(source: Path, target: Path) -> None:
+    """Stops at the first failure. On a full disk, `shutil.copytree` would report one for every file."""
+    target.mkdir(exist_ok=True)
+    for path in sorted(source.rglob("*")):
+        copy = target / path.relative_to(source)
+        if path.is_dir():
+            copy.mkdir(exist_ok=True)
+        else:
+            shutil.copyfile(path, copy)
 
 
 def _run_jupyter_book(stage: Path) -> Path:
