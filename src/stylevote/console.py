@@ -3,7 +3,7 @@
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -24,13 +24,21 @@ def quoted(value: str) -> str:
     return repr(value if len(value) <= 60 else value[:60] + "…")
 
 
+def listed(words: Iterable[str], most: int = 8) -> str:
+    """The first few words with commas between, and how many more there are."""
+    first = list(words)
+    return ", ".join(first[:most]) + (f" and {len(first) - most:,} more" if len(first) > most else "")
+
+
 def say(message: str) -> None:
     """Tell the user something that is not a result."""
     sys.stderr.write(f"{printable(message)}\n")
 
 
-def with_progress(results: Iterable[T], total: int, label: str) -> Iterator[T]:
-    """Yield the `total` results, and show on standard error how many have come.
+def with_progress(
+    results: Iterable[T], total: int, label: str, size: Callable[[T], float] = lambda _: 1
+) -> Iterator[T]:
+    """Yield the results, and show on standard error how much of the `total` has come. Each counts for its `size`.
 
     A terminal gets a bar that disappears at the end, and a log gets a few plain lines. A notebook gets nothing, because
     its output becomes a page of the book.
@@ -44,11 +52,15 @@ def with_progress(results: Iterable[T], total: int, label: str) -> Iterator[T]:
     elif sys.stderr.isatty() and console.is_interactive:
         columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
         with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-            yield from bar.track(results, total)
+            task = bar.add_task(label, total=total)
+            for result in results:
+                yield result
+                bar.advance(task, size(result))
     else:
-        last_line = time.monotonic()
-        for done, result in enumerate(results, 1):
-            if done == total or time.monotonic() - last_line >= LOG_SECONDS:
-                say(f"{label}: {done}/{total}")
-                last_line = time.monotonic()
+        last_line, done, shown = time.monotonic(), 0.0, 0
+        for result in results:
+            done += size(result)
+            if round(done) > shown and (round(done) == total or time.monotonic() - last_line >= LOG_SECONDS):
+                last_line, shown = time.monotonic(), round(done)
+                say(f"{label}: {shown}/{total}")
             yield result

@@ -23,10 +23,14 @@ class Provenance(BaseModel):
     verified: bool = False  # the checksums are those of the paper's data
     length_unit: Literal["tokens", "characters"] | None = None
     text_language: str | None = None
+    sides: bool = True  # A and B are the sides that the voter saw
+    code_key: str | None = None  # tables with the same one give a voter or a prompt the same code. None matches nothing
     settings: dict[str, int | str] = {}  # reading parameters that shaped the table, such as the demo's seed
     checksums: dict[str, str] = {}  # file name -> SHA-256
     rows: int = 0  # rows of the input
     dropped: dict[str, int] = {}  # reason -> rows left out, in the order applied
+    blank_answers: dict[str, int] = {}  # model -> its answers that show no text, kept at length 0
+    unknown_answers: dict[str, int] = {}  # model -> its answers that the input lacks, which have no measures
     audit: dict[str, int] = {}  # counts that only turn rows can give
     notes: tuple[str, ...] = ()  # whole sentences in plain text
 

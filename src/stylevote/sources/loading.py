@@ -14,11 +14,14 @@ from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
 from stylevote.sources import layouts
 from stylevote.sources.applicable import NEED_FREE_LAYOUT, NEED_TEXT, refuse_if_set
-from stylevote.sources.comparia import paper, turn_rows
+from stylevote.sources.comparia import are_turn_rows
 from stylevote.sources.files import hub, prepared
 from stylevote.sources.files.inputs import DatasetInput, FileInput, FrameInput, Input
 from stylevote.sources.files.parquet import open_parquet
+from stylevote.sources.files.shards import choose_shards
+from stylevote.sources.limits import refuse_too_many_battles
 from stylevote.sources.origin import Origin
+from stylevote.sources.secret import key_name, user_secret
 from stylevote.sources.table import REQUIRED, finish
 from stylevote.text.own_measures import are_all_patterns, check_own_measures
 
@@ -38,7 +41,8 @@ def from_origin(origin: Origin, key: Callable[[], str], parameters: Parameters) 
 
     if not are_all_patterns(parameters.measures):
         return compute()  # no key can tell what a function will return
-    return cached("battles", key(), compute, code=("sources", "text"))
+    code_key = None if origin.kind in ("demo", "paper") else key_name(user_secret())
+    return cached("battles", [key(), code_key], compute, code=("sources", "text"))
 
 
 def from_memory(data: Any, parameters: Parameters) -> pd.DataFrame:
@@ -63,14 +67,18 @@ def _check_parameters(kind: str, parameters: Parameters) -> None:
 
 
 def _read(origin: Origin, parameters: Parameters) -> Unfinished:
-    match origin.kind:
+    match origin.kind:  # each reader is imported late, so that a plain file waits for none of them
         case "demo":
-            from stylevote.sources import demo  # late, because it imports SciPy
+            from stylevote.sources import demo
 
             return demo.read(parameters)
         case "paper":
+            from stylevote.sources.comparia import paper
+
             return paper.read(parameters)
         case "comparia":
+            from stylevote.sources.comparia import turn_rows
+
             return turn_rows.read_release(parameters)
         case "hub":
             name = parameters.source.removeprefix("hf://datasets/")
@@ -80,20 +88,25 @@ def _read(origin: Origin, parameters: Parameters) -> Unfinished:
 
 
 def _read_files(origin: Origin, parameters: Parameters) -> Unfinished:
+    path, files, notes = Path(parameters.source).expanduser(), origin.files, list[str]()
+    name = path.resolve().name if path.is_dir() else path.name
+    if path.is_dir():
+        files, notes = choose_shards(files, name, layouts.header(parameters.columns))
+    checksums = {where: origin.checksums[where] for where in files}
     first_with: dict[str, str] = {}
-    for where, checksum in origin.checksums.items():
+    for where, checksum in checksums.items():
         if first_with.setdefault(checksum, where) != where:
             raise InputError(f"{first_with[checksum]} and {where} are the same file: its votes would count twice.")
-    path = Path(parameters.source).expanduser()
-    name = path.resolve().name if path.is_dir() else path.name
-    frame, provenance = _read_input(FileInput(name, origin.files), parameters)
-    return frame, provenance.model_copy(update={"checksums": origin.checksums})
+    frame, provenance = _read_input(FileInput(name, files), parameters)
+    return frame, provenance.model_copy(update={"checksums": checksums, "notes": (*notes, *provenance.notes)})
 
 
 def _read_input(table: Input, parameters: Parameters) -> Unfinished:
     header = layouts.header(parameters.columns)
-    if not turn_rows.has_layout(table.column_names()):
+    if not are_turn_rows(table.column_names()):
         return layouts.read(table.batches(header), table.name, parameters)
+    from stylevote.sources.comparia import turn_rows
+
     refuse_if_set(parameters, NEED_FREE_LAYOUT, "the layout of turn rows is fixed")
     with TemporaryDirectory() as scratch:  # private, and outside the cache, since it may hold text
         frame, provenance = turn_rows.read(table.as_parquet(Path(scratch), header), parameters)
@@ -105,6 +118,7 @@ def _read_prepared(origin: Origin, parameters: Parameters) -> Unfinished:
     unusable = (*NEED_FREE_LAYOUT, "keep_language", *NEED_TEXT)
     refuse_if_set(parameters, unusable, f"{where} is a prepared battle table, which has no text")
     with open_parquet(path, where) as file:
+        refuse_too_many_battles(file.metadata.num_rows)
         provenance = prepared.provenance_in(file.schema_arrow, where)
         has_all_rows = provenance and file.metadata.num_rows == provenance.rows - sum(provenance.dropped.values())
         if provenance and has_all_rows and set(REQUIRED) <= set(file.schema_arrow.names):

@@ -8,13 +8,8 @@ import pandas as pd
 import pyarrow as pa
 
 from stylevote.features import Method
-from stylevote.sources.parallel import in_parallel
-from stylevote.text.measuring import measure_built_in
 from stylevote.text.own_measures import OwnMeasures, measure_own
 from stylevote.text.registry import MEASURES
-
-_PARALLEL_BYTES = 48_000_000  # below this much distinct text, starting workers costs more than they save
-_JOB_BYTES = 12_000_000
 
 
 @dataclass(frozen=True)
@@ -38,18 +33,15 @@ class TextSettings:
         return {"measured_with": self.method, "text_language": self.text_language, "settings": settings}
 
 
-def measure_sides(text_a: pa.Array, text_b: pa.Array, settings: TextSettings, *, parallel: bool = True) -> pd.DataFrame:
-    """A row of measures for each battle. A null text is not measured. Inside a worker, turn `parallel` off."""
+def measure_sides(text_a: pa.Array, text_b: pa.Array, settings: TextSettings) -> pd.DataFrame:
+    """A row of measures for each battle. A null text is not measured."""
+    from stylevote.text.measuring import measure_built_in  # late, because votes with no text need no parser
+
     both = pa.concat_arrays([text_a, text_b]).dictionary_encode()
     texts = both.dictionary
-    options = (settings.built_in, settings.method, settings.text_language, settings.mattr_window)
     own = measure_own(texts, settings.own)  # first, so that a faulty function fails early
-    if parallel and texts.nbytes >= _PARALLEL_BYTES:
-        shares = np.array_split(np.arange(len(texts)), texts.nbytes // _JOB_BYTES)
-        jobs = [(texts.take(share), *options) for share in shares]  # `take` copies; a slice would send the whole column
-        built_in = pd.concat(in_parallel(measure_built_in, jobs, "Measuring answers"), ignore_index=True)
-    else:
-        built_in = measure_built_in(texts, *options)
+    options = (settings.method, settings.text_language, settings.mattr_window)
+    built_in = measure_built_in(texts, settings.built_in, *options)
     measured = built_in.join(own).reindex(range(len(texts) + 1))  # the added last row is all missing, for null texts
     rows = dict(zip("ab", np.split(both.indices.fill_null(len(texts)).to_numpy(), 2), strict=True))
     return pd.DataFrame({f"{name}_{side}": measured[name].to_numpy()[rows[side]] for name in measured for side in rows})

@@ -1,6 +1,6 @@
 """Long work, shared among the cores."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
@@ -10,6 +10,7 @@ from stylevote.console import with_progress
 T = TypeVar("T")
 
 _MAX_WORKERS = 8  # each may take up to 1 GB
+_MAX_STREAM_WORKERS = 4  # each takes some 300 MB, and one process that reads cannot feed more
 
 
 def in_parallel(
@@ -28,3 +29,10 @@ def in_parallel(
             yield from Parallel(workers, return_as="generator", batch_size=1)(calls)
 
     return with_progress(results(), len(jobs), label)
+
+
+def map_in_parallel(work: Callable[[Any], T], stream: Iterable[Any]) -> Iterator[T]:
+    """`work` of each item, in order. An item is taken from the `stream` only when a worker is about to be free."""
+    workers = min(cpu_count(), _MAX_STREAM_WORKERS)
+    pool = Parallel(workers, return_as="generator", batch_size=1, pre_dispatch=workers + 1, max_nbytes=None)
+    return pool(map(delayed(work), stream))

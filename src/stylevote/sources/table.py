@@ -1,5 +1,6 @@
 """The battle table: the one form that every source ends in."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -14,15 +15,18 @@ from stylevote.console import quoted
 from stylevote.errors import InputError
 from stylevote.features import JOINT, paired_features
 from stylevote.provenance import Provenance
+from stylevote.sources import blanks, codes
 from stylevote.sources.files.dates import parse_timestamps
-from stylevote.sources.files.values import Column, as_numbers, as_scalars, as_text, distinct, opaque_codes
+from stylevote.sources.files.values import Column, as_numbers, as_scalars, as_text, distinct
 from stylevote.sources.limits import MAX_MODELS, MAX_NAME_CHARACTERS, refuse_too_many_battles
 from stylevote.text.registry import MEASURES
 
 WINNERS = ("model_a", "model_b", "tie")
 BUILT_IN_FEATURES = tuple(dict.fromkeys((*JOINT, *MEASURES)))  # the measures and `length`, in column order
 REQUIRED = ("model_a", "model_b", "winner")
-OPTIONAL = ("id", "turns", "topic", "task", "mode", "timestamp", "voter", "prompt_id", "post_vote_turns")
+OPTIONAL = ("id", "turns", "topic", "task", "mode", "timestamp", *codes.CODED, "post_vote_turns")
+# The notes that describe the table's rows. They are written afresh, since a stored table's rows may have changed.
+_ABOUT_ROWS = re.compile(r"Blank answers|Unknown answers|Names that differ only by case|[\d,]+ \w+ \w+ a repeated id")
 
 
 class Players(NamedTuple):
@@ -42,7 +46,8 @@ def finish(frame: pd.DataFrame, provenance: Provenance) -> pd.DataFrame:
     """Turn a reader's rows into the battle table, with its provenance attached.
 
     `winner` must already be one of `WINNERS`, or missing for no vote. The other columns may be as the input has them:
-    names are trimmed, times parsed, voters and prompts replaced by opaque codes, and unknown columns left behind.
+    names are trimmed, times parsed, and unknown columns left behind. Voters and prompts are numbered, unless they have
+    the codes of `provenance.code_key` already.
     """
     refuse_too_many_battles(len(frame))
     a, b, names = players = read_players(frame["model_a"], frame["model_b"])
@@ -59,23 +64,31 @@ def finish(frame: pd.DataFrame, provenance: Provenance) -> pd.DataFrame:
     if not keep.all():
         frame, a, b = frame[keep], a[keep], b[keep]
     outcomes, winners = distinct(frame["winner"], "winner")
-    if unknown := {winners[code] for code in np.flatnonzero(np.bincount(outcomes))} - set(WINNERS):
-        raise InputError(f"{provenance.name} holds the winner {quoted(min(unknown))}, not one of {', '.join(WINNERS)}.")
+    if strange := {winners[code] for code in np.flatnonzero(np.bincount(outcomes))} - set(WINNERS):
+        raise InputError(f"{provenance.name} holds the winner {quoted(min(strange))}, not one of {', '.join(WINNERS)}.")
 
     columns = {"model_a": _spelt_out(a, names), "model_b": _spelt_out(b, names)}
     columns["winner"] = _spelt_out(outcomes, winners)
-    optional = {name: _read_optional(frame[name], name) for name in OPTIONAL if name in frame}
+    is_keyed = provenance.code_key and all(codes.are_keyed(frame[name]) for name in codes.CODED if name in frame)
+    code_key = provenance.code_key if is_keyed else None
+    optional = {name: _read_optional(frame[name], name, code_key) for name in OPTIONAL if name in frame}
     columns |= {name: values for name, values in optional.items() if not pd.isna(values).all()}
     features = paired_features(frame.columns)
     built_in = [name for name in BUILT_IN_FEATURES if name in features]
     for feature in built_in + sorted(set(features) - set(built_in)):
         columns |= {name: as_numbers(frame[name], name) for name in (f"{feature}_a", f"{feature}_b")}
     battles = pd.DataFrame({name: _writable(values) for name, values in columns.items()}, copy=False)
+    if provenance.measured_with is None and "length_a" in battles:  # no text confirms a length of 0
+        blanks.forget(battles, (battles[blanks.LENGTHS] == 0).to_numpy(), built_in)
 
+    # The authors' code has dropped its blank answers, and knows no unknown ones.
+    blank, unknown = ({}, {}) if provenance.measured_with == "paper" else blanks.count_by_model(battles, built_in)
     playing = np.flatnonzero(np.bincount(a, minlength=len(names)) + np.bincount(b, minlength=len(names)))
-    notes = [*provenance.notes, *_case_notes(names[code] for code in playing), *_id_notes(battles)]
-    counts = {"rows": len(battles) + sum(dropped.values()), "dropped": dropped, "notes": tuple(dict.fromkeys(notes))}
-    return provenance.model_copy(update=counts).attach(battles)
+    fresh = [*_case_notes(names[code] for code in playing), *_id_notes(battles), *blanks.notes(blank, unknown)]
+    notes = [note for note in (*provenance.notes, *fresh) if note in fresh or not _ABOUT_ROWS.match(note)]
+    facts = {"rows": len(battles) + sum(dropped.values()), "dropped": dropped, "code_key": code_key}
+    facts |= {"blank_answers": blank, "unknown_answers": unknown, "notes": tuple(dict.fromkeys(notes))}
+    return provenance.model_copy(update=facts).attach(battles)
 
 
 def leave_out(reasons: Mapping[str, np.ndarray], earlier: Mapping[str, int]) -> tuple[np.ndarray, dict[str, int]]:
@@ -92,9 +105,9 @@ def read_players(model_a: Column, model_b: Column) -> Players:
     positions: dict[str, int] = {}
     sides = []
     for column, header in ((model_a, "model_a"), (model_b, "model_b")):
-        codes, written = distinct(column, header)
+        places, written = distinct(column, header)
         found = [positions.setdefault(normalised_name(name), len(positions)) for name in written]
-        sides.append(np.array(found, dtype=np.int32)[codes])
+        sides.append(np.array(found, dtype=np.int32)[places])
     names = list(positions)
     models = len(names) - ("" in positions)
     if models > MAX_MODELS:
@@ -114,16 +127,16 @@ def normalised_name(name: str) -> str:
     return unicodedata.normalize("NFC", name).replace("\u00a0", " ").replace("\u202f", " ")
 
 
-def _spelt_out(codes: np.ndarray, words: list[str]) -> pd.api.extensions.ExtensionArray:
-    """The text column that `codes` abbreviate."""
-    return pd.array(pa.array(words, pa.large_string()).take(codes), dtype="str")
+def _spelt_out(places: np.ndarray, words: list[str]) -> pd.api.extensions.ExtensionArray:
+    """The text column that these places in `words` abbreviate."""
+    return pd.array(pa.array(words, pa.large_string()).take(places), dtype="str")
 
 
-def _read_optional(values: pd.Series, name: str) -> Any:
+def _read_optional(values: pd.Series, name: str, code_key: str | None) -> Any:
     if name == "timestamp":
         return parse_timestamps(values)
-    if name in ("voter", "prompt_id"):
-        return opaque_codes(values, name)
+    if name in codes.CODED:
+        return pd.array(values, dtype="Int64") if code_key else codes.numbered(values, name)
     if name in ("turns", "post_vote_turns"):
         numbers = as_numbers(values, name, whole=True)
         return numbers.astype(np.int64) if (numbers == np.floor(numbers)).all() else numbers

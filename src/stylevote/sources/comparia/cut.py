@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from stylevote.console import quoted
 from stylevote.errors import InputError
 from stylevote.features import Method
+from stylevote.sources.codes import digests
 from stylevote.sources.files.values import as_text, flattened, has_fields
 from stylevote.sources.measuring import TextSettings, measure_sides
 from stylevote.sources.visible import BLANK_ANSWER, CHARACTERS, count_characters, dropped_as_blank, visible_answers
@@ -17,6 +18,9 @@ from stylevote.text.tasks import classify_tasks
 _CHOICES = {"a_better": "model_a", "b_better": "model_b", "both_good": "tie", "both_bad": "tie"}
 _TAGS = ("paired", "unclosed", "unopened")
 AUDITED = (*(f"think_{tag}" for tag in _TAGS), "blank_with_reasoning")
+# Working columns, like `CHARACTERS`: how many of a side's answers up to the vote are null, and how many show no text.
+NULL_TURNS = ["null turns of A", "null turns of B"]
+BLANK_TURNS = ["blank turns of A", "blank turns of B"]
 
 # Reasons why a row gives no battle.
 UNPLACED = "no conversation id or turn"
@@ -53,10 +57,12 @@ def examine(rows: pa.RecordBatch, settings: TextSettings) -> pd.DataFrame:
     kept = candidates.index[rank == rank.groupby(candidates["id"]).transform("max")]
     chosen = np.searchsorted(voted, kept)
     prompts = a.opening_prompts().take(chosen)
-    details = measure_sides(a.text.take(chosen), b.text.take(chosen), settings, parallel=False)
+    details = measure_sides(a.text.take(chosen), b.text.take(chosen), settings)
     details[CHARACTERS] = characters[chosen]
+    details[NULL_TURNS] = np.column_stack([a.null_turns, b.null_turns])[chosen].astype(float)
+    details[BLANK_TURNS] = np.column_stack([a.blank_turns, b.blank_turns])[chosen].astype(float)
     details["task"] = pd.array(classify_tasks(prompts), "str")
-    details["prompt_id"] = _hashes(prompts)
+    details["prompt_id"] = digests(as_text(prompts, "prompt"))
     for name in AUDITED:
         details[name] = (a.audit[name] | b.audit[name])[chosen].astype(float)
     return records.join(details.set_axis(kept))
@@ -90,13 +96,14 @@ class _CutSide:
 
         written = _field(messages, "content", pa.large_string()).take(answers)
         self.text = visible_answers(written, owner[answers], count, method)
+        blank = _flags(pc.equal(visible_text(written, method), ""))
+        self.null_turns, self.blank_turns = self._tally(answers[_flags(written.is_null())]), self._tally(answers[blank])
 
         tags = reasoning_tags(written)
         self.audit = {f"think_{tag}": self._tally(answers[tags[tag].to_numpy()]) > 0 for tag in _TAGS}
-        last = answers[earlier_answers[answers] + 1 == turns[owner[answers]]]
-        last = last[_flags(_text(messages, "reasoning_content", last).is_valid())]
-        blank = pc.equal(visible_text(_field(messages, "content", pa.large_string()).take(last), method), "")
-        self.audit["blank_with_reasoning"] = self._tally(last[_flags(blank)]) > 0
+        last = answers[blank & (earlier_answers[answers] + 1 == turns[owner[answers]])]
+        thought = _flags(_text(messages, "reasoning_content", last).is_valid())
+        self.audit["blank_with_reasoning"] = self._tally(last[thought]) > 0
 
     def _tally(self, messages: np.ndarray) -> np.ndarray:
         """How many of these messages each conversation has."""
@@ -140,11 +147,6 @@ def _without_messages(rows: pa.RecordBatch) -> pd.DataFrame:
 
 def _first_reason(reasons: dict[str, np.ndarray | pd.Series]) -> np.ndarray:
     return np.select(list(reasons.values()), list(reasons), "")
-
-
-def _hashes(prompts: pa.Array) -> pd.api.extensions.ExtensionArray:
-    hashes = pd.util.hash_array(prompts.to_numpy(zero_copy_only=False))
-    return pd.arrays.IntegerArray(hashes.view(np.int64), _flags(pc.equal(prompts, "")))
 
 
 def _metadata(rows: pa.RecordBatch, name: str, kind: pa.DataType) -> pa.Array:

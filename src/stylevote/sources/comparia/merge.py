@@ -4,7 +4,17 @@ import pandas as pd
 
 from stylevote.errors import InputError
 from stylevote.provenance import Provenance
-from stylevote.sources.comparia.cut import AUDITED, MISMATCHED, NO_VOTE, OTHER_LANGUAGE, UNPLACED, precedence
+from stylevote.sources.blanks import LENGTHS, forget
+from stylevote.sources.comparia.cut import (
+    AUDITED,
+    BLANK_TURNS,
+    MISMATCHED,
+    NO_VOTE,
+    NULL_TURNS,
+    OTHER_LANGUAGE,
+    UNPLACED,
+    precedence,
+)
 from stylevote.sources.measuring import TextSettings
 from stylevote.sources.visible import BLANK_ANSWER, CHARACTERS, zero_where_blank
 
@@ -26,7 +36,8 @@ def merge(records: pd.DataFrame, settings: TextSettings) -> tuple[pd.DataFrame, 
         hint = f" The language kept is {settings.keep_language!r}: see keep_language."
         raise InputError(f"The turn rows give no battle ({causes}).{hint if OTHER_LANGUAGE in dropped else ''}")
 
-    conversations = records[~reason.isin([UNPLACED, _REPEATED])].groupby("id", sort=False)
+    placed = records[~reason.isin([UNPLACED, _REPEATED])]
+    conversations = placed.groupby("id", sort=False)
     battles = kept[[name for name in (*_COPIED, *settings.columns()) if name in kept]].copy()
     battles["turns"] = kept["turn"].astype(int) + 1
     battles["post_vote_turns"] = (conversations["turn"].transform("max")[kept.index] - kept["turn"]).astype(int)
@@ -34,9 +45,14 @@ def merge(records: pd.DataFrame, settings: TextSettings) -> tuple[pd.DataFrame, 
     # Length is the sum of the token counts up to the vote. It is unknown if one of them, or a whole row, is missing.
     no_gap = conversations.cumcount()[kept.index] == kept["turn"]
     tokens = conversations[["tokens_a", "tokens_b"]].cumsum(skipna=False).loc[kept.index].where(no_gap, axis=0)
+    if settings.method != "paper":  # a turn counts 0 tokens only if it is blank. Otherwise nobody counted
+        zeros = (placed[["tokens_a", "tokens_b"]] <= 0).groupby(placed["id"]).cumsum().loc[kept.index]
+        tokens = tokens.mask(zeros > kept[BLANK_TURNS].to_numpy())
     counted = bool(tokens.notna().any(axis=None))
     characters = kept[CHARACTERS].to_numpy()
-    battles[["length_a", "length_b"]] = zero_where_blank(tokens.to_numpy(), characters) if counted else characters
+    battles[LENGTHS] = zero_where_blank(tokens.to_numpy(), characters) if counted else characters
+    if settings.method != "paper":
+        forget(battles, kept[NULL_TURNS].to_numpy() > 0, ("length", *settings.built_in, *settings.own))
 
     decisive = battles["winner"] != "tie"
     audit = {"continued_after_vote": battles["post_vote_turns"] > 0} | {name: kept[name] > 0 for name in AUDITED}

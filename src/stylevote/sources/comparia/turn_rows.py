@@ -3,7 +3,7 @@
 Each finished job is cached, without its text, so a run that is killed goes on from where it stopped.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -17,11 +17,13 @@ from stylevote.cache import cached
 from stylevote.errors import InputError
 from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
+from stylevote.sources import codes, labels
 from stylevote.sources.comparia import release
 from stylevote.sources.comparia.cut import examine, speaks
 from stylevote.sources.comparia.merge import merge
 from stylevote.sources.files.parquet import is_simulated
 from stylevote.sources.files.paths import checksum
+from stylevote.sources.limits import refuse_too_many_battles
 from stylevote.sources.measuring import TextSettings
 from stylevote.sources.parallel import in_parallel
 from stylevote.text.languages import HYPHENATION
@@ -32,10 +34,6 @@ _OPTIONAL = ("timestamp", "metadata")
 JOB_ROWS = 5_000  # small row groups are gathered up to this
 _BATCH_ROWS = 500
 _FRENCH_SHARE = 0.2  # a release with less French than this is another arena's
-
-
-def has_layout(column_names: Iterable[str]) -> bool:
-    return {"comparison_id", "turn", "full_conversation_a"} <= set(column_names)
 
 
 def text_settings(parameters: Parameters, *, french: bool) -> TextSettings:
@@ -71,16 +69,19 @@ def read(files: list[Path], parameters: Parameters) -> tuple[pd.DataFrame, Prove
         with _opened(path) as file:
             jobs += [(path, checksums[path], groups) for groups in _gathered(file.metadata)]
             simulated |= is_simulated(file.schema_arrow)
-            rows += file.metadata.num_rows
+            refuse_too_many_battles(rows := rows + file.metadata.num_rows)
             french_rows += sum(speaks(batch, "fr").sum() for batch in file.iter_batches(columns=["metadata.languages"]))
     if not rows:
         raise InputError(f"{files[0]} has no rows.")
     french = bool(french_rows >= _FRENCH_SHARE * rows)
     battles, provenance = run_jobs(_examine_groups, jobs, text_settings(parameters, french=french), "Reading turn rows")
+    notes = [] if provenance.method == "paper" else labels.pool_rare(battles, ("topic", "mode"))
     return battles, provenance.model_copy(
         update={
             "kind": "comparia" if french else "votes",
             "simulated": simulated,
+            "code_key": codes.disguise(battles),
+            "notes": tuple(notes),
             "checksums": {path.name: digest for path, digest in checksums.items()},
         }
     )

@@ -1,37 +1,62 @@
-"""A file's bytes, and its text in whichever of the usual encodings it was saved."""
+"""A file's text, a block at a time, in whichever of the usual encodings it was saved."""
 
-import math
+import codecs
+import gzip
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-import pyarrow as pa
+import chardet
 
 from stylevote.errors import InputError
+from stylevote.sources.limits import refuse_expansion
 
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "utf_16_le"]  # in order of preference
-_MOST_CHAOS = 0.2  # charset-normalizer's own bound for text that reads as a language
+BLOCK_BYTES = 16_000_000
+# Unicode, and what Windows saves in Western Europe, in Cyrillic, and in Chinese, Japanese and Korean.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_ENCODINGS += ["cp1252", "cp1251", "gb18030", "cp932", "cp949"]
 
 
-def read_bytes(path: Path, where: str, limit: int | None = None) -> bytes:
+class Block(NamedTuple):
+    text: str
+    share: float  # of the file's size
+    is_last: bool
+    notes: tuple[str, ...]  # for the user, if the encoding had to be guessed
+
+
+def text_blocks(path: Path, where: str) -> Iterator[Block]:
+    decoder = None
+    for data, share, is_last in _byte_blocks(path, where):
+        if is_first := decoder is None:
+            found = chardet.detect(data, max_bytes=BLOCK_BYTES, include_encodings=_ENCODINGS)["encoding"]
+            encoding = "utf-8" if found in (None, "ascii") else str(found)
+            guessed = not encoding.lower().startswith("utf")
+            notes = (f"{where} is not Unicode and was read as {encoding}.",) if guessed else ()
+        decoder = decoder or codecs.getincrementaldecoder(encoding)()
+        try:
+            text = decoder.decode(data, is_last)
+        except UnicodeError:
+            raise InputError(f"Cannot read {where}: it is not text in one encoding. Save it as UTF-8.") from None
+        if is_first and is_last and not text.strip():
+            raise InputError(f"{where} is empty.")
+        yield Block(text, share, is_last, notes)
+
+
+def count_lines(path: Path, where: str) -> int:
+    return sum(data.count(b"\n") for data, *_ in _byte_blocks(path, where))
+
+
+def _byte_blocks(path: Path, where: str) -> Iterator[tuple[bytes, float, bool]]:
     try:
-        with pa.input_stream(path) as stream:  # it also unpacks .gz
-            return stream.read(limit)
-    except OSError as error:
-        raise InputError(f"Cannot read {where}: {error.strerror or error}.") from error
-
-
-def read_text(path: Path, where: str) -> tuple[str, tuple[str, ...]]:
-    """The text, and a note for the user if its encoding had to be guessed."""
-    from charset_normalizer import from_bytes
-
-    # Valid UTF-8 is UTF-8 however odd it looks, and answers full of code and emoji do look odd.
-    matches = from_bytes(
-        read_bytes(path, where), cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    found = min(matches, key=lambda match: ("\0" in str(match)[:20], _ENCODINGS.index(match.encoding)), default=None)
-    if found is None or (found.encoding == "cp1252" and found.chaos > _MOST_CHAOS):
-        raise InputError(f"Cannot read {where}: it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    text = str(found).removeprefix("\ufeff")
-    if not text.strip():
-        raise InputError(f"{where} is empty.")
-    guessed = not found.encoding.startswith("utf")
-    return text, (f"{where} is not Unicode and was read as Windows-1252.",) if guessed else ()
+        with path.open("rb") as stored:
+            stream = gzip.GzipFile(fileobj=stored) if path.suffix.lower() == ".gz" else stored
+            size, is_last = path.stat().st_size, False
+            while not is_last:
+                start, data = stored.tell(), stream.read(BLOCK_BYTES)
+                is_last = not stream.peek(1)
+                refuse_expansion(where, stored.tell(), stream.tell())
+                yield data, (stored.tell() - start) / size, is_last
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or "it is not a whole gzip file"
+        raise InputError(f"Cannot read {where}: {cause}.") from error

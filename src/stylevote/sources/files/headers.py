@@ -1,17 +1,27 @@
 """Which of a table's columns are read, and under which names."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
-from stylevote.console import quoted
+from stylevote.console import listed, quoted
 from stylevote.errors import InputError, ParameterError
 from stylevote.features import as_name
 
 IGNORE = "ignore"
 TITLE_ROWS = 50  # the header must be among this many first rows
 _SIDED = re.compile(r"(.+)_[ab]")
+_INDEX = re.compile(r"(unnamed\d+|indexlevel\d+)?")  # what pandas leaves of a frame's index
+
+
+class Picked(NamedTuple):
+    """What becomes of a table's columns."""
+
+    positions: dict[str, int]  # our name for each column that is read -> its place among the table's
+    headers: dict[str, str]  # our name -> its header as written
+    unread: tuple[str, ...]  # the other headers, unless the user asked to ignore them
 
 
 @dataclass(frozen=True)
@@ -26,19 +36,23 @@ class Header:
     pairs: tuple[str, ...] = ()  # names that need both `_a` and `_b`. If there are any, unknown pairs are read too
     bulky: tuple[str, ...] = ()  # columns of long text. A table that has one is read in small batches
 
-    def pick(self, names: Sequence[object], where: str) -> dict[str, int]:
-        """Our name for each column that is read -> its position in `names`."""
+    def pick(self, names: Sequence[object], where: str) -> Picked:
         ours = self._translate(names, where)
-        nearest = min(self.needs, key=lambda needed: len(set(needed) - set(ours)) / len(needed))
-        if absent := [name for name in nearest if name not in ours]:
-            shown = ", ".join(quoted(str(name)) for name in names[:20]) + (", …" if len(names) > 20 else "")
-            raise InputError(f"{where} has no column {' or '.join(absent)}. It has {shown or 'none'}. {self.advice}")
-        picked: dict[str, int] = {}
+        if not any(set(needed) <= set(ours) for needed in self.needs):
+            nearest = max(self.needs, key=lambda needed: len(set(needed) & set(ours)))
+            absent = " or ".join(name for name in nearest if name not in ours)
+            raise InputError(f"{where} has no column {absent}. It has {self._shown(names)}. {self.advice}")
+        positions: dict[str, int] = {}
         for position, name in enumerate(ours):
-            if self._is_read(name, ours, where) and picked.setdefault(name, position) != position:
-                both = f"{quoted(str(names[picked[name]]))} and {quoted(str(names[position]))}"
+            if self._is_read(name, ours, where) and positions.setdefault(name, position) != position:
+                both = f"{quoted(str(names[positions[name]]))} and {quoted(str(names[position]))}"
                 raise InputError(f"{where} has two columns for {name}: {both}. Remove or rename one.")
-        return picked
+        others = (name for at, name in enumerate(names) if at not in positions.values() and ours[at] != IGNORE)
+        unread = tuple(str(name) for name in others if not _INDEX.fullmatch(_key(name)))
+        return Picked(positions, {name: str(names[at]) for name, at in positions.items()}, unread)
+
+    def is_bulky(self, names: Iterable[str]) -> bool:
+        return not set(self.bulky).isdisjoint(names)
 
     def find_row(self, rows: Sequence[Sequence[object]]) -> int:
         """Which of the rows that open a file is the header: the first that comes closest to one."""
@@ -48,6 +62,13 @@ class Header:
         """How much a row looks like a header: its number of expected names, then its number of cells, up to three."""
         keys = {_key(name) for name in names}
         return len(keys & self._expected), min(len(keys - {""}), 3)
+
+    def _shown(self, names: Sequence[object]) -> str:
+        """Headers for a message. A row that hardly looks like any may be a vote, so its sentences are not shown."""
+        is_header = self.likeness(names)[0] > 1
+        texts = (str(name).strip() for name in names)
+        shown = (quoted(text) if is_header or (len(text) < 30 and len(text.split()) < 3) else "…" for text in texts)
+        return listed(shown, 20) or "none"
 
     @cached_property
     def _expected(self) -> set[str]:

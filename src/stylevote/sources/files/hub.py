@@ -7,6 +7,7 @@ from typing import Any
 from stylevote.errors import InputError
 
 _ADDRESS = re.compile(r"hf://datasets/(?P<repository>[\w.-]+/[\w.-]+)(?:@(?P<revision>[^/]+))?(?:/(?P<files>.*))?")
+_FILE_OR_PATTERN = re.compile(r"[*?\[]|\.[A-Za-z]\w*$")
 _JOINABLE_SPLITS = {"train", "validation", "test"}
 
 
@@ -21,8 +22,10 @@ def open_dataset(address: str) -> Any:
     repository = found["repository"]
     if os.path.exists(repository):  # noqa: PTH110
         raise InputError(f"The local folder {repository} hides {address}. Give it as the source, or run elsewhere.")
+    files = (found["files"] or "").strip("/")
+    part = {"data_dir": files} if files and not _FILE_OR_PATTERN.search(files) else {"data_files": files or None}
     try:
-        splits = datasets.load_dataset(repository, revision=found["revision"], data_files=found["files"] or None)
+        splits = datasets.load_dataset(repository, revision=found["revision"], **part)
     except datasets.exceptions.DatasetNotFoundError as error:
         raise InputError(
             f"Cannot open {address}. Check its name and revision. If it is private or gated, log in with"

@@ -1,4 +1,4 @@
-"""Local files: their formats, their checksums, and which of a folder's files hold votes."""
+"""Local files: their formats, their checksums, and those of a folder."""
 
 import re
 from pathlib import Path
@@ -12,7 +12,8 @@ FORMATS = {
     **dict.fromkeys((".parquet", ".pq"), "parquet"),
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".ods"), "workbook"),
 }
-_NOT_SHARDS = re.compile(r"[._]|~\$|dataset_infos?\.json$|.*\.txt$")
+_NOT_SHARDS = re.compile(r"[._]|~\$|dataset_infos?\.json$")
+_BLANK_BYTES = 2  # a `.txt` file of this size is a marker, or a line ending
 _LARGE_BYTES = 100_000_000
 
 
@@ -48,12 +49,11 @@ def checksum(path: Path) -> str:
 def shards_in(folder: Path) -> dict[str, Path]:
     """The tables in and below a folder, by their paths from it."""
     found = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if format_of(path) and path.is_file())
-    names = [name for name in found if not any(map(_NOT_SHARDS.match, name.parts))]
+    names = [name for name in found if not any(map(_NOT_SHARDS.match, name.parts)) and not _is_marker(folder / name)]
     if not names:
         raise InputError(f"The folder {folder} holds no CSV, TSV, JSON, JSON Lines, Parquet or xlsx file.")
-    by_stem: dict[str, Path] = {}
-    for name in names:
-        twin = by_stem.setdefault(str(Path(str(name).removesuffix(".gz")).with_suffix("")), name)
-        if twin != name:
-            raise InputError(f"{folder} holds both {twin} and {name}, which may be the same votes. Give one of them.")
     return {name.as_posix(): readable_file(folder / name) for name in names}
+
+
+def _is_marker(path: Path) -> bool:
+    return path.suffix.lower() == ".txt" and path.stat().st_size <= _BLANK_BYTES

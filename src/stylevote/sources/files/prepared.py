@@ -12,7 +12,7 @@ from stylevote.errors import InputError
 from stylevote.output import replacing
 from stylevote.provenance import Provenance
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _VERSION, _METHOD, _PROVENANCE = b"stylevote.format_version", b"stylevote.method", b"stylevote.provenance"
 _PANDAS_ATTRS = b"PANDAS_ATTRS"
 

@@ -1,8 +1,9 @@
 """What every format is read into: some consecutive rows, with the columns that are read under our names."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,23 +12,39 @@ import pyarrow.compute as pc
 
 from stylevote.errors import InputError
 from stylevote.provenance import Provenance
-from stylevote.sources.files.headers import Header
+from stylevote.sources.files.headers import Header, Picked
 from stylevote.sources.files.values import Column, as_arrow, is_text
-from stylevote.sources.limits import MAX_BATTLES
 
-TEXT_ROWS = 20_000  # rows with answers are read this many at a time, which bounds memory
+# Rows with answers are read this many at a time, and passed on in batches of this size, which bounds memory.
+TEXT_ROWS = 10_000
+_TEXT_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
 class RowBatch:
     where: str  # the file, as messages name it
     table: pa.Table
+    picked: Picked
     start: int = 0  # rows of the file before this batch
+    share: float = 1.0  # how much of the whole input it is, roughly
     kept: np.ndarray | None = None  # where each row was in the batch, if empty rows have been removed
     semicolons: bool = False  # the file's delimiter, which hints at decimal commas
+    blank_may_be_null: bool = False  # the format has one way to write both
     simulated: bool = False
     provenance: Provenance | None = None  # set when the rows come from a battle table
     notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, where: str, columns: Mapping[str, Column], picked: Picked, **facts: Any) -> Self:
+        try:
+            return cls(where, pa.table({name: as_arrow(values) for name, values in columns.items()}), picked, **facts)
+        except UnicodeEncodeError as error:
+            raise InputError(f"{where} holds text that is not valid Unicode: {error.reason}.") from None
+
+    @classmethod
+    def of_frame(cls, where: str, frame: pd.DataFrame, header: Header, **facts: Any) -> Self:
+        picked = header.pick(list(frame.columns), where)
+        return cls.of(where, {name: frame.iloc[:, at] for name, at in picked.positions.items()}, picked, **facts)
 
     def __len__(self) -> int:
         return len(self.table)
@@ -43,15 +60,27 @@ class RowBatch:
         merged = dict(zip(self.table.column_names, self.table.columns, strict=True)) | columns
         return replace(self, table=pa.table({name: values for name, values in merged.items() if values is not None}))
 
+    def unreading(self, names: Iterable[str]) -> Self:
+        """The same rows without these columns, which join those that were not read."""
+        present = [name for name in names if name in self]
+        unread = (*self.picked.unread, *(self.picked.headers[name] for name in present))
+        return replace(self.with_columns(**dict.fromkeys(present)), picked=self.picked._replace(unread=unread))
+
     def place(self, row: int) -> str:
         """Where a row is in the input, for a message."""
         position = row if self.kept is None else self.kept[row]
         return f"row {self.start + position + 1} of {self.where} (not counting the header)"
 
     def split(self, header: Header) -> Iterator[Self]:
-        size = batch_size(self.table.column_names, header)
-        for offset in range(0, len(self), size):
-            yield replace(self, table=self.table.slice(offset, size), start=self.start + offset)
+        """These rows in batches of a bounded size, if they have answers."""
+        is_bulky = header.is_bulky(self.table.column_names)
+        parts = math.ceil(max(len(self) / TEXT_ROWS, self.table.nbytes / _TEXT_BYTES)) if is_bulky else 1
+        if min(parts, len(self)) <= 1:
+            yield self
+            return
+        for rows in np.array_split(np.arange(len(self)), min(parts, len(self))):
+            part = self.table.take(rows)  # a copy, because a slice would take the whole table along to a worker
+            yield replace(self, table=part, start=self.start + int(rows[0]), share=self.share * len(rows) / len(self))
 
     def without_empty_rows(self) -> Self:
         """Spreadsheets leave rows with nothing in them. They are not votes, so they are not counted."""
@@ -65,19 +94,3 @@ class RowBatch:
             if not empty.any():
                 return self
         return replace(self, table=self.table.filter(~empty), kept=np.flatnonzero(~empty))
-
-
-def batch_size(names: Iterable[str], header: Header) -> int:
-    return MAX_BATTLES if set(header.bulky).isdisjoint(names) else TEXT_ROWS
-
-
-def as_table(columns: Mapping[str, Column], where: str) -> pa.Table:
-    try:
-        return pa.table({name: as_arrow(values) for name, values in columns.items()})
-    except UnicodeEncodeError as error:
-        raise InputError(f"{where} holds text that is not valid Unicode: {error.reason}.") from None
-
-
-def pick_columns(frame: pd.DataFrame, header: Header, where: str) -> pa.Table:
-    picked = header.pick(list(frame.columns), where)
-    return as_table({name: frame.iloc[:, position] for name, position in picked.items()}, where)

@@ -1,4 +1,4 @@
-"""The values of a column, however they were stored, read as text, numbers, opaque codes or lists."""
+"""The values of a column, however they were stored, read as text, numbers or lists."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -76,17 +76,6 @@ def as_scalars(values: Column, name: str) -> pa.Array:
     """Integers and text as they are, since they can be compared as they are. Anything else as text."""
     values = as_arrow(values)
     return values if is_text(values) or pa.types.is_integer(values.type) else as_text(values, name)
-
-
-def opaque_codes(values: Column, name: str = "voter") -> pd.arrays.IntegerArray:
-    """Number the distinct values in order of appearance, so that no code reveals its value. `NA` is missing."""
-    values = as_arrow(values)
-    codes = pc.dictionary_encode(
-        values if pa.types.is_integer(values.type) else as_text_or_missing(values, name)
-    ).indices
-    return pd.arrays.IntegerArray(
-        pc.fill_null(codes, 0).to_numpy().astype(np.int64), codes.is_null().to_numpy(zero_copy_only=False)
-    )
 
 
 def holds_numbers(columns: Sequence[pa.Array]) -> bool:

@@ -5,23 +5,33 @@ its rows and how to restate them in the standard columns. The steps in `shared` 
 """
 
 import pkgutil
-from collections.abc import Iterable, Mapping
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from fnmatch import fnmatch
+from functools import cache, partial
 from importlib import import_module
+from itertools import chain
 
 import pandas as pd
+import pyarrow as pa
 
+from stylevote.console import with_progress
+from stylevote.errors import InputError
+from stylevote.features import as_name
 from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
 from stylevote.sources.files.headers import Header
 from stylevote.sources.files.row_batch import RowBatch
 from stylevote.sources.layouts.shared import columns
 from stylevote.sources.layouts.shared.combine import combine
-from stylevote.sources.layouts.shared.extract import extract
+from stylevote.sources.layouts.shared.extract import Extract, extract
 from stylevote.sources.layouts.shared.layout import Layout
 from stylevote.sources.limits import refuse_too_many_battles
 from stylevote.sources.measuring import TextSettings
 from stylevote.sources.table import REQUIRED
+from stylevote.text.own_measures import are_all_patterns
+
+_PARALLEL_BYTES = 48_000_000  # below this much text, starting workers costs more than they save
 
 
 @cache
@@ -53,20 +63,55 @@ def reserved_names() -> set[str]:
 
 def read(batches: Iterable[RowBatch], name: str, parameters: Parameters) -> tuple[pd.DataFrame, Provenance]:
     """The votes of all the batches, ready for `finish`. Each batch has its own layout, since shards can differ."""
+    filled: Iterator[RowBatch] = filter(len, map(RowBatch.without_empty_rows, batches))
+    if (first := next(filled, None)) is None:
+        raise InputError(f"{name} holds no votes, only a header.")
     settings = TextSettings(
         method=parameters.method or "corrected",
         keep_language=(parameters.keep_language or "all").strip().casefold(),
-        text_language=parameters.text_language or "en",
+        text_language=parameters.text_language or _layout_of(first).text_language,
         mattr_window=parameters.mattr_window,
         own=parameters.measures or {},
     )
+    work, filled = partial(_extract, settings=settings, labels=parameters.labels), chain([first], filled)
+    results: Iterator[Extract] = map(work, filled)
+    if header(None).is_bulky(first.table.column_names) and first.table.nbytes >= _PARALLEL_BYTES * first.share:
+        from stylevote.sources.parallel import map_in_parallel
+
+        # A user's function may hold a model or a connection, which cannot be sent to a worker.
+        results = map_in_parallel(work, filled) if are_all_patterns(settings.own) else results
+        results = with_progress(results, 100, "Percent of the votes read", lambda done: 100 * done.batch.share)
     extracts, count = [], 0
-    for batch in filter(len, map(RowBatch.without_empty_rows, batches)):
-        votes = _layout_of(batch).restate(batch)
-        standard = votes.batch.with_columns(**dict.fromkeys(_layout_columns()))
-        extracts.append(extract(votes._replace(batch=standard), settings, parameters.labels))
-        refuse_too_many_battles(count := count + len(extracts[-1].frame))
+    for result in results:
+        extracts.append(result)
+        refuse_too_many_battles(count := count + len(result.frame))
     return combine(extracts, name, settings, parameters)
+
+
+def _extract(batch: RowBatch, settings: TextSettings, labels: Mapping[str, str] | None) -> Extract:
+    layout = _layout_of(batch)
+    votes = layout.restate(_as_read_by(layout, batch))
+    standard = votes.batch.with_columns(**dict.fromkeys(_layout_columns()))
+    return extract(votes._replace(batch=standard), settings, labels)
+
+
+def _as_read_by(layout: Layout, batch: RowBatch) -> RowBatch:
+    """The batch without the columns that this layout has no use for."""
+
+    def is_extra(header: str) -> bool:
+        return any(fnmatch(as_name(header), pattern) for pattern in layout.extras)
+
+    def is_unreadable(name: str) -> bool:
+        """Records or lists, under a header that was only guessed to mean a feature or a label."""
+        is_guess = name not in columns.STANDARD or as_name(batch.picked.headers[name]) in columns.ALIASES
+        kind = batch.table[name].type
+        return is_guess and (pa.types.is_struct(kind) if name == "prompt" else pa.types.is_nested(kind))
+
+    own, of_layouts = (*layout.needs, *layout.optional), _layout_columns()
+    others = (name for name in batch.table.column_names if name not in own)
+    batch = batch.unreading([name for name in others if name in of_layouts or is_extra(name) or is_unreadable(name)])
+    unread = tuple(header for header in batch.picked.unread if not is_extra(header))
+    return replace(batch, picked=batch.picked._replace(unread=unread))
 
 
 def _layout_of(batch: RowBatch) -> Layout:

@@ -16,5 +16,7 @@ def with_token_counts(batch: RowBatch) -> RowBatch:
 
 
 LAYOUT = Layout(
-    needs=("model_a", "model_b", "winner", "conv_metadata"), restate=lambda batch: Votes(with_token_counts(batch))
+    needs=("model_a", "model_b", "winner", "conv_metadata"),
+    restate=lambda batch: Votes(with_token_counts(batch)),
+    extras=("anony", "category_tag", "dedup_tag", "evaluation_order", "full_conversation", "is_code", "is_refusal"),
 )

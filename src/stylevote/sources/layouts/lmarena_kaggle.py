@@ -6,8 +6,8 @@ from stylevote.errors import InputError
 from stylevote.sources.files.row_batch import RowBatch
 from stylevote.sources.files.values import as_numbers, is_text
 from stylevote.sources.layouts.lmarena import with_token_counts
-from stylevote.sources.layouts.shared.answers import looks_like_turns, parse_lists
 from stylevote.sources.layouts.shared.layout import NO_VOTE, Layout, Votes
+from stylevote.sources.layouts.shared.messages import looks_like_turns, parse_lists
 
 _FLAGS = ("winner_model_a", "winner_model_b", "winner_tie")  # in the order of the outcomes' codes
 

@@ -27,7 +27,7 @@ def _restate(batch: RowBatch) -> Votes:
     refuse_too_many_battles(counts.sum())
     _refuse_mirrored(batch, counts)
     rows, outcomes = np.divmod(np.repeat(np.arange(counts.size), counts.ravel().astype(np.int64)), len(names))
-    return Votes(batch.with_columns(id=None), outcomes, rows)  # an id would name a pair, not a vote
+    return Votes(batch.with_columns(id=None), outcomes, rows, sides=False)  # an id would name a pair, not a vote
 
 
 def _refuse_mirrored(batch: RowBatch, counts: np.ndarray) -> None:

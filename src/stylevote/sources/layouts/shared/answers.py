@@ -1,143 +1,119 @@
-"""Prompts and answers, however they are laid out: plain text, a list of turns, or a list of messages."""
+"""The prompts and answers of a batch -> the numbers and digests that stand for them."""
 
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from stylevote.console import quoted
 from stylevote.errors import InputError
-from stylevote.features import Method
-from stylevote.sources.files.json_records import parse_json
+from stylevote.sources import codes
 from stylevote.sources.files.row_batch import RowBatch
-from stylevote.sources.files.values import as_arrow, as_text, distinct, flattened, has_fields, is_list, is_text
-from stylevote.sources.visible import join_by_owner, visible_answers
+from stylevote.sources.files.values import as_numbers, as_text, as_text_or_missing
+from stylevote.sources.layouts.shared.columns import ANSWERS
+from stylevote.sources.layouts.shared.messages import ASSISTANT, USER, Messages, read_messages
+from stylevote.sources.measuring import TextSettings, measure_sides
+from stylevote.sources.visible import CHARACTERS, count_characters, visible_answers
 from stylevote.text.tasks import classify_tasks
 
-_ROLES = {
-    **dict.fromkeys(("assistant", "model", "bot", "chatbot", "ai", "gpt"), "assistant"),
-    **dict.fromkeys(("user", "human"), "user"),
-    **dict.fromkeys(("system", "developer", "tool", "function", ""), "neither"),
-}
-# How a cell of text starts when it spells out a list, as JSON or as Python prints it.
-_LIST_OF_TEXTS = r"""^\s*\[\s*(["']|null|None|\])"""
-_LIST_OF_MESSAGES = r"""^\s*\[\s*\{(?s:.*)["']role["']\s*:\s*["'](?i:assistant|user|model|human)["']"""
+PRESENCE = ["presence of A", "presence of B"]  # working columns, like `CHARACTERS`, which hold one of the next three
+WRITTEN, MAYBE_NULL, NULL = range(3)
+_LONGEST_NULL = 8  # bytes in a word such as NA
 
 
-@dataclass(frozen=True)
-class Messages:
-    """The messages of one role in each row of a batch, end to end."""
-
-    texts: pa.Array
-    owners: np.ndarray  # each text's row, in ascending order
-    n_rows: int
-    listed: bool  # the input has a list for each row, so it tells the number of turns
-
-    def visible(self, method: Method) -> pa.Array:
-        return visible_answers(self.texts, self.owners, self.n_rows, method)
-
-    def turns(self) -> dict[str, np.ndarray]:
-        return {"turns": np.where(self._counts() > 0, self._counts(), np.nan)} if self.listed else {}
-
-    def _counts(self) -> np.ndarray:
-        return np.bincount(self.owners, minlength=self.n_rows)
-
-    def opening(self) -> pa.Array:
-        first = np.searchsorted(self.owners, np.arange(self.n_rows))
-        return self.texts.take(pa.array(first, mask=self._counts() == 0))
+def has_answers(batch: RowBatch) -> bool:
+    return any(name in batch for name in ANSWERS)
 
 
-def answers(batch: RowBatch, side: str) -> Messages:
-    return _messages(batch, f"response_{side}" if "response_a" in batch else f"conversation_{side}", "assistant")
+def from_text(batch: RowBatch, settings: TextSettings, wanted: np.ndarray) -> dict[str, Any]:
+    """The columns that come from the text. Only the `wanted` rows are measured."""
+    prompts, sides = _prompts(batch), _sides(batch)
+    if (turns := _judged_turns(batch, sides)) is not None:
+        prompts, sides = prompts and prompts.up_to(turns), [side.up_to(turns) for side in sides]
+    columns: dict[str, Any] = {}
+    for messages in (*(side.by(ASSISTANT) for side in sides[:1]), *([prompts.by(USER)] if prompts else ())):
+        if messages.listed:  # the prompts tell the turns better, and the answers tell them where there are none
+            columns["turns"] = np.where(messages.counts() > 0, messages.counts(), columns.get("turns", np.nan))
+    if prompts:
+        columns |= _from_prompts(batch, prompts.by(USER), wanted)
+    if sides:
+        prompt_ids = codes.identifiers(batch["prompt_id"], "prompt_id") if "prompt_id" in batch else None
+        unnamed = pd.isna(columns.get("prompt_id")) if prompt_ids is None else np.asarray(prompt_ids.is_null())
+        columns |= _from_answers(batch, sides, settings, wanted, wanted & unnamed)
+    return columns
 
 
-def prompts(batch: RowBatch) -> Messages | None:
-    if "prompt" in batch:
-        return _messages(batch, "prompt", "user")
-    return _messages(batch, "conversation_a", "user") if "conversation_a" in batch else None
+def _prompts(batch: RowBatch) -> Messages | None:
+    name = next((name for name in ("prompt", "conversation_a") if name in batch), None)
+    return read_messages(batch, name, USER) if name else None
 
 
-def prompt_columns(prompts: Messages) -> dict[str, np.ndarray | pd.api.extensions.ExtensionArray]:
-    """Each row's task, and a hash of its opening prompt that `finish` replaces with an opaque code."""
-    opening = as_text(prompts.opening(), "prompt").dictionary_encode()
-    hashes = pd.util.hash_array(opening.dictionary.to_numpy(zero_copy_only=False), categorize=False).view(np.int64)
-    tasks = pa.array(classify_tasks(opening.dictionary), pa.large_string())
-    return {
-        "task": pd.array(tasks.take(opening.indices), dtype="str"),
-        "prompt_id": pd.arrays.ArrowExtensionArray(pa.array(hashes).take(opening.indices)),
-    }
+def _sides(batch: RowBatch) -> list[Messages]:
+    stem = "response" if "response_a" in batch else "conversation"
+    return [read_messages(batch, f"{stem}_{side}", ASSISTANT) for side in "ab"] if has_answers(batch) else []
 
 
-def looks_like_turns(column: pa.Array) -> bool:
-    """Whether a column of text mostly spells out lists of texts."""
-    return _mostly(column, _LIST_OF_TEXTS)
-
-
-def parse_lists(batch: RowBatch, name: str) -> pa.Array:
-    """A column of text in which every cell is a JSON list, as a column of lists."""
-    column = batch[name]
-    cells = pc.fill_null(as_text(column, name), "[]")
-    try:
-        lists = as_arrow(pa.array(parse_json("[" + ",".join(cells.to_pylist()) + "]")))
-    except (ValueError, TypeError, RecursionError):
-        lists = pa.nulls(0)
-    if len(lists) != len(column) or not is_list(lists):
+def _judged_turns(batch: RowBatch, sides: list[Messages]) -> np.ndarray | None:
+    """In MT-Bench, each row holds the whole conversation, and `turn` says how far the judge had read."""
+    if "turn" not in batch or not sides or (answered := sides[0].by(ASSISTANT).counts()).max() < 2:
+        return None
+    turns = np.where(answered > 1, np.nan_to_num(as_numbers(batch["turn"], "turn", whole=True), nan=np.inf), np.inf)
+    if (wrong := (turns < 1) | (turns != np.floor(turns))).any():
         raise InputError(
-            f"Column {name} of {batch.where} must hold a JSON list in every row, with its turns in order."
-            " pandas does not write lists to CSV as JSON: save such a table as Parquet or JSON Lines."
+            f"Column turn holds {turns[wrong][0]:g} in {batch.place(int(wrong.argmax()))}. It is the turn that was"
+            " judged, counted from 1. To measure whole conversations, leave it out with `-p columns turn=ignore`."
         )
-    return lists
+    return turns
 
 
-def _messages(batch: RowBatch, name: str, role: str) -> Messages:
-    column = batch[name]
-    if is_text(column) and (name.startswith("conversation") or _spells_lists(batch, name)):
-        column = parse_lists(batch, name)
-    if not is_list(column):
-        return Messages(_as_strings(column, name), np.arange(len(column)), len(column), listed=False)
-    items, owners = flattened(column)
-    if has_fields(items, "role", "content"):
-        spoken = _spoken_by(role, pc.struct_field(items, "role"), name)
-        items, owners = pc.struct_field(items, "content").filter(spoken), owners[spoken]
-        if is_list(items):
-            blocks, messages = flattened(items)
-            texts = _as_strings(pc.struct_field(blocks, "text") if has_fields(blocks, "text") else blocks, name)
-            items = join_by_owner(texts.drop_null(), messages[np.asarray(texts.is_valid())], len(items))
-    return Messages(_as_strings(items, name), owners, len(column), listed=True)
+def _from_prompts(batch: RowBatch, prompts: Messages, wanted: np.ndarray) -> dict[str, Any]:
+    opening = as_text(prompts.opening(), "prompt")
+    columns: dict[str, Any] = {} if "prompt_id" in batch else {"prompt_id": codes.digests(opening)}
+    if "task" not in batch:
+        encoded = _only(wanted, opening).dictionary_encode()
+        tasks = pa.array(classify_tasks(encoded.dictionary), pa.large_string())
+        columns["task"] = pd.array(tasks.take(encoded.indices), dtype="str")
+    return columns
 
 
-def _spoken_by(role: str, roles: pa.Array, name: str) -> np.ndarray:
-    codes, written = distinct(roles, name)
-    for word in written:
-        if word.lower() not in _ROLES:
-            raise InputError(f"Column {name} has a message with the role {quoted(word)}. Write user or assistant.")
-    return np.array([_ROLES[word.lower()] == role for word in written], bool)[codes]
+def _from_answers(
+    batch: RowBatch, sides: list[Messages], settings: TextSettings, wanted: np.ndarray, paired: np.ndarray
+) -> dict[str, Any]:
+    columns: dict[str, Any] = {}
+    texts = []
+    for at, side in enumerate(sides):
+        answers = side.by(ASSISTANT)
+        text = visible_answers(answers.texts, answers.owners, side.n_rows, settings.method)
+        characters = count_characters(text)
+        presence = np.full(side.n_rows, WRITTEN, np.int8)
+        if settings.method != "paper":  # the authors' code takes a null for a blank
+            presence[_are_null(side, sides[1 - at])] = NULL
+            if batch.blank_may_be_null and not side.listed:
+                presence = np.where(_may_be_null(text, characters), MAYBE_NULL, WRITTEN).astype(np.int8)
+        columns |= {CHARACTERS[at]: characters.astype(float), PRESENCE[at]: presence}
+        texts.append(_only(wanted & (presence != NULL), text))
+    if paired.any():
+        columns["pair_id"] = codes.pair_digests(_only(paired, texts[0]), _only(paired, texts[1]))
+    measures = measure_sides(texts[0], texts[1], settings)
+    return columns | {str(name): values.to_numpy() for name, values in measures.items()}
 
 
-def _spells_lists(batch: RowBatch, name: str) -> bool:
-    """Whether text spells out messages or turns. An answer can itself be a list, so turns need a listed prompt too."""
-    if _mostly(batch[name], _LIST_OF_MESSAGES):
-        return True
-    if not all(looks_like_turns(batch[column]) for column in ("prompt", "response_a") if column in batch):
-        return False
-    if "prompt" not in batch:
-        raise InputError(
-            f"The answers in {batch.where} look like lists, which could be turns or the answers' own text. Add the"
-            " column prompt: as JSON lists if they are turns, as plain text if not."
-        )
-    return True
+def _are_null(side: Messages, other: Messages) -> np.ndarray:
+    """The rows where an answer is null, or absent: there is none, or the other side answered a turn more."""
+    answers, expected = side.by(ASSISTANT), other.by(ASSISTANT).counts()
+    if side.has_roles:  # a side can take several messages to answer one prompt
+        expected = np.minimum(expected, side.by(USER).counts())
+    has_null = answers.where(np.asarray(answers.texts.is_null())).counts() > 0
+    return has_null | (answers.counts() < np.maximum(expected, 1))
 
 
-def _mostly(column: pa.Array, pattern: str) -> bool:
-    return is_text(column) and pc.match_substring_regex(column, pattern).true_count > column.is_valid().true_count / 2
+def _may_be_null(texts: pa.Array, characters: np.ndarray) -> np.ndarray:
+    """The cells that are blank, or hold only a word for a missing value, as R and databases write."""
+    found = characters <= _LONGEST_NULL
+    found[found] = np.asarray(as_text_or_missing(texts.filter(found), "").is_null())
+    return found
 
 
-def _as_strings(values: pa.Array, name: str) -> pa.Array:
-    values = as_arrow(values)
-    if pa.types.is_nested(values.type):
-        raise InputError(
-            f"Column {name} must hold text, a list of texts, or a list of messages, in one form throughout."
-        )
-    return values if is_text(values) else as_text(values, name)
+def _only(kept: np.ndarray, texts: pa.Array) -> pa.Array:
+    return texts if kept.all() else pc.if_else(kept, texts, None)

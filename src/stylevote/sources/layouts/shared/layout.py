@@ -17,6 +17,7 @@ class Votes(NamedTuple):
     batch: RowBatch
     outcomes: np.ndarray | None = None  # `A_WINS` and so on, for each vote. None: read the labels in column `winner`
     rows: np.ndarray | None = None  # the row of the batch behind each outcome. None: each row is one vote
+    sides: bool = True  # A and B are the sides that the voter saw
 
 
 @dataclass(frozen=True)
@@ -26,3 +27,7 @@ class Layout:
     optional: tuple[str, ...] = ()  # other columns that `restate` reads, besides the standard ones
     aliases: Mapping[str, str] = field(default_factory=dict)  # other header -> one of its columns
     bulky: tuple[str, ...] = ()  # those of its own columns that hold answers
+    extras: tuple[
+        str, ...
+    ] = ()  # columns of the release that are not read and need no remark, with * and ? as wildcards
+    text_language: str = "en"

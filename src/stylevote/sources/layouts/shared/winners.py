@@ -17,6 +17,7 @@ _WORDS = {
     **dict.fromkeys(("model a", "modela", "a", "a better", "left"), A_WINS),
     **dict.fromkeys(("model b", "modelb", "b", "b better", "right"), B_WINS),
     **dict.fromkeys(("tie", "draw", "both good", "both bad", "tie (bothbad)", "tie(bothbad)", "tie (both bad)"), TIE),
+    "tie (inconsistent)": TIE,  # MT-Bench's, where a judge changed its verdict with the order of the answers
     **dict.fromkeys(("", "idk"), NO_VOTE),
 }
 _MEANINGS = _WORDS | {"no vote": NO_VOTE, "name": NAME}

@@ -1,0 +1,74 @@
+"""Batches and shards end to end, and what battle tables keep of their provenance when they are joined or edited."""
+
+from collections import Counter
+from typing import Any
+
+import pandas as pd
+from pandas.api.types import union_categoricals
+
+from stylevote.console import listed
+from stylevote.errors import InputError
+from stylevote.sources import codes
+from stylevote.sources.files.dates import parse_timestamps
+from stylevote.sources.files.values import as_text
+from stylevote.sources.layouts.shared.extract import Extract
+
+_ALIKE = {"method", "measured_with", "length_unit", "text_language"}
+
+
+def joined(frames: list[pd.DataFrame]) -> pd.DataFrame:
+    """A column that the frames store in different types is joined as text."""
+    for name in {name for frame in frames for name in frame}:
+        holders = [frame for frame in frames if name in frame]
+        types = {frame[name].dtype for frame in holders}
+        if len(types) > 1 and all(isinstance(kind, pd.CategoricalDtype) for kind in types):
+            categories = union_categoricals([frame[name][:0] for frame in holders]).categories
+            for frame in holders:
+                frame[name] = frame[name].cat.set_categories(categories)
+        elif len(types) > 1:
+            for frame in holders:
+                frame[name] = _common_form(frame[name], name)
+    return pd.concat(frames, ignore_index=True)
+
+
+def inherited(extracts: list[Extract]) -> dict[str, Any]:
+    """The fields of provenance that come from the inputs' own. It is an error to join tables that differ in kind."""
+    batches = [extract.batch for extract in extracts]
+    records = [batch.provenance.model_dump(include=_ALIKE) if batch.provenance else {} for batch in batches]
+    for batch, record in zip(batches, records, strict=True):
+        if record != records[0]:
+            raise InputError(f"{batches[0].where} and {batch.where} were not prepared alike, so they cannot be joined.")
+    tables = {batch.where: batch.provenance for batch in batches if batch.provenance}
+    n_battles: Counter[str] = Counter()
+    for extract in extracts:
+        n_battles[extract.batch.where] += len(extract.frame)
+    # What reading left out, and said, no longer describes a table that has lost or gained rows since.
+    whole = [table for where, table in tables.items() if n_battles[where] == table.rows - sum(table.dropped.values())]
+    settings = [table.settings for table in tables.values()] or [{}]
+    return records[0] | {
+        "simulated": any(batch.simulated for batch in batches) or any(table.simulated for table in tables.values()),
+        "sides": all(extract.sides for extract in extracts) and all(table.sides for table in tables.values()),
+        "settings": {name: value for name, value in settings[0].items() if all(s.get(name) == value for s in settings)},
+        "dropped": dict(sum((Counter(table.dropped) for table in whole), Counter())),
+        "notes": [note for table in whole for note in table.notes],
+    }
+
+
+def match_codes(extracts: list[Extract]) -> tuple[str | None, list[str]]:
+    """The `code_key` that battle tables share. If they share none, keep their groups apart, in place, and say so."""
+    coded = [(frame, batch) for frame, batch, _ in extracts if not frame.columns.intersection(codes.CODED).empty]
+    keys = {batch.where: batch.provenance.code_key for _, batch in coded if batch.provenance}
+    if len(keys) < 2 or (len(set(keys.values())) == 1 and None not in keys.values()):
+        return next(iter(keys.values()), None), []
+    for frame, batch in coded:
+        prefix = f"{keys[batch.where] or batch.where} "
+        for name in frame.columns.intersection(codes.CODED):
+            frame[name] = prefix + pd.Series(codes.identifiers(frame[name], name), frame.index, "str")
+    return None, [
+        f"The codes of voters and prompts cannot be matched across {listed(keys, 4)}, so a voter or a prompt in two of"
+        " them may count as two. To match them, prepare every file again on one account."
+    ]
+
+
+def _common_form(values: pd.Series, name: str) -> pd.api.extensions.ExtensionArray:
+    return parse_timestamps(values) if name == "timestamp" else pd.array(as_text(values, name), dtype="str")
