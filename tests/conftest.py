@@ -13,10 +13,11 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory):
-    """Tests never read or fill the user's cache."""
+def private_folders(tmp_path_factory):
+    """Tests never read or fill the user's cache, nor touch their secret."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("STYLEVOTE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("STYLEVOTE_CONFIG", str(tmp_path_factory.mktemp("config")))
         yield
 
 

@@ -107,7 +107,8 @@ def test_the_simulated_file_gives_the_demo(tmp_path, monkeypatch):
     demo.simulate(Parameters(demo_battles=170), out)
     assert pq.read_metadata(out).num_row_groups == 3
     from_file = sv.load(out)
-    pd.testing.assert_frame_equal(from_file, sv.load("demo", demo_battles=170))
+    numbered = from_file.assign(prompt_id=pd.array(from_file["prompt_id"].factorize()[0], "Int64"))
+    pd.testing.assert_frame_equal(numbered, sv.load("demo", demo_battles=170))
     assert Provenance.of(from_file).simulated
 
 

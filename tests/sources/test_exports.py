@@ -12,7 +12,7 @@ from stylevote.provenance import Provenance
 
 
 def votes(**columns):
-    return pd.DataFrame({"model_a": "x", "model_b": "y", "winner": ["a", "b"], **columns})
+    return pd.DataFrame({"model_a": "x", "model_b": "y", "winner": ["a", "b"]} | columns)
 
 
 def chat(user="user", assistant="assistant"):
@@ -95,13 +95,24 @@ def test_unknown_voters_are_not_one_voter():
     assert sv.load(votes(voter=["NA", "ann"]))["voter"].isna().tolist() == [True, False]
 
 
-@pytest.mark.parametrize("name", ["id", "topic", "task", "mode"])
-@pytest.mark.parametrize("prompt", ["Is it serious?", "Dear doctor,\nhello", "word " * 13, "请" * 30])
-def test_prompts_under_a_label_s_header_do_not_reach_the_table(name, prompt):
-    battles = sv.load(votes(**{name: ["code", prompt]}))
-    assert name not in battles and f"Column {name} holds sentences" in Provenance.of(battles).notes[0]
+PROMPTS = ["Is it serious?", "Dear doctor,\nhello", "my rent is late", "word " * 13, "请" * 30]
+
+
+@pytest.mark.parametrize("name", ["topic", "task", "mode", "Category"])
+@pytest.mark.parametrize("prompt", [*PROMPTS, "help"])
+def test_a_label_that_fewer_than_ten_rows_share_does_not_reach_the_table(name, prompt):
+    battles = sv.load(votes(winner=["a"] * 20, **{name: ["code"] * 10 + [prompt] * 9 + [None]}))
+    assert battles.iloc[:, 3].fillna("").tolist() == ["code"] * 10 + ["other"] * 9 + [""]
+    (note,) = Provenance.of(battles).notes
+    assert "9 rows have a label that fewer than 10 rows share" in note and prompt not in note
+
+
+@pytest.mark.parametrize("prompt", PROMPTS)
+def test_a_prompt_that_serves_as_an_id_becomes_a_code(prompt):
+    ids = sv.load(votes(winner=["a"] * 4, id=["a-1", prompt, prompt, f"{prompt} again"]))["id"].tolist()
+    assert ids[0] == "a-1" and ids[1] == ids[2] != ids[3] and ids[1].isdigit()
 
 
 def test_a_long_label_is_still_a_label():
-    topics = ["Natural Science & Formal Science & Technology", "Other?"]
-    assert sv.load(votes(topic=topics))["topic"].tolist() == topics
+    topics = ["Natural Science & Formal Science & Technology", "What is art?"] * 10
+    assert sv.load(votes(winner=["a"] * 20, topic=topics))["topic"].tolist() == topics

@@ -17,6 +17,7 @@ from stylevote import sources
 from stylevote.errors import InputError
 from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
+from stylevote.sources.files import decoding
 
 NAMES = ["NA", "007", "1e5", "<script>", "=1+1", "#modèle", 'a;"b", c', "None"]
 FRAME = pd.DataFrame(
@@ -34,6 +35,7 @@ FRAME = pd.DataFrame(
 )
 CSV = FRAME.to_csv(index=False)
 PLAIN = "model_a,model_b,winner\nx,y,a\n"
+ROW = {"model_a": "x", "model_b": "y", "winner": "a"}
 SAVED = {
     "clean.csv": CSV.encode(),
     "tabs.tsv": FRAME.to_csv(index=False, sep="\t").encode(),
@@ -67,6 +69,54 @@ def test_a_saved_file_gives_the_clean_result(name, tmp_path):
     assert (battles["model_a"].tolist(), Provenance.of(battles).rows) == (NAMES, 8)
 
 
+@pytest.mark.parametrize("name", [name for name in SAVED if name not in ("french.csv", "table.parquet")])
+@pytest.mark.parametrize("size", [241, 400])
+def test_a_file_read_in_small_blocks_gives_the_same(name, size, tmp_path, monkeypatch, empty_cache):
+    empty_cache()
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", size * (1 + (name == "wide.txt")))
+    pd.testing.assert_frame_equal(sv.load(written(tmp_path, name, SAVED[name])), sv.load(FRAME))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("votes.csv", PLAIN + '"x",y,a\n' * 50 + "x,y\n", "line 53 has fewer"),
+        ("votes.csv", PLAIN + "x,y,a\n" * 50 + "x,y,oops\n", "row 52 "),
+        ("votes.jsonl", f"{json.dumps(ROW)}\n" * 50 + f"oops\n{json.dumps(ROW)}" * 9, "line 51 is not valid"),
+    ],
+    ids=["cells", "label", "json"],
+)
+def test_lines_are_numbered_across_blocks(name, text, message, tmp_path, monkeypatch):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 64)
+    with pytest.raises(InputError, match=message):
+        sv.load(written(tmp_path, name, text))
+
+
+def test_a_key_that_later_records_leave_out_is_missing_there(tmp_path, monkeypatch):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 200)
+    rows = [ROW | {"response_a": "yes", "response_b": "no"}] + [ROW | {"response_a": "yes"}] * 9
+    battles = sv.load(written(tmp_path, "votes.jsonl", "\n".join(map(json.dumps, rows))))
+    assert battles["length_b"].fillna(-1).tolist() == [2] + [-1] * 9
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *(("Modèle", encoding) for encoding in ("cp1252", "utf-16-le", "utf-16-be", "utf-32")),
+        *(("Модель большая", "cp1251"), ("通义千问大模型", "gbk"), ("x\u200by", "utf-8"), ("x\x01\x1b$B", "utf-8")),
+    ],
+)
+def test_a_name_survives_its_encoding(name, encoding, tmp_path):
+    battles = sv.load(written(tmp_path, "votes.csv", (PLAIN + f"{name},y,a\n" * 20).encode(encoding)))
+    assert battles["model_a"][1] == name
+    assert any("not Unicode" in note for note in Provenance.of(battles).notes) != encoding.startswith("utf")
+
+
+def test_spaces_around_a_quoted_cell_are_not_part_of_it(tmp_path):
+    battles = sv.load(written(tmp_path, "votes.csv", 'model_a, model_b, winner\n"x, ", "y,1" , "a"\n'))
+    assert battles.to_numpy().tolist() == [["x,", "y,1", "model_a"]]
+
+
 def test_a_workbook_with_a_title_and_other_sheets(tmp_path):
     def save(name, sheets):
         with pd.ExcelWriter(tmp_path / name) as book:
@@ -86,7 +136,7 @@ def test_a_workbook_with_a_title_and_other_sheets(tmp_path):
 @example("one\rtwo\r\n", ",")
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=30), st.sampled_from(",;\t"))
 def test_any_answer_survives_a_csv_file(tmp_path_factory, answer, delimiter):
-    frame = FRAME[:2].assign(response_b=answer)
+    frame = FRAME.assign(response_b=answer)
     text = frame.to_csv(index=False, sep=delimiter, quoting=csv.QUOTE_NONNUMERIC)
     assert sv.load(written(tmp_path_factory.mktemp("any"), "votes.csv", text)).equals(sv.load(frame))
 
@@ -99,6 +149,33 @@ def test_shards_are_joined_whatever_their_formats(tmp_path):
     for other in ("README.md", "LICENSE.txt", "._0.csv", "_build/results.csv", "dataset_info.json"):
         written(tmp_path, other, "not votes")
     pd.testing.assert_frame_equal(sv.load(tmp_path), sv.load(FRAME))
+
+
+def test_a_txt_file_in_a_folder_is_read_if_it_holds_votes_and_named_if_not(tmp_path):
+    written(tmp_path, "0.csv", PLAIN)
+    written(tmp_path, "1.txt", "model_a\tmodel_b\twinner\nx\ty\tb\n")
+    for name, text in (("0.txt", "Notes on the winner"), ("headless.txt", "x,y,a\n"), ("done.txt", "")):
+        written(tmp_path, name, text)
+    provenance = Provenance.of(sv.load(tmp_path))
+    assert (provenance.rows, list(provenance.checksums)) == (2, ["0.csv", "1.txt"])
+    assert provenance.notes == ("Files not read, as text with no header of votes: 0.txt, headless.txt.",)
+
+
+def test_a_downloaded_release_is_read_without_its_samples(fixtures, tmp_path):
+    rows = pd.read_parquet(fixtures / "turns.parquet")[:60]
+    rows.to_parquet(tmp_path / "arena.parquet")
+    rows[:5].to_csv(tmp_path / "arena_samples.tsv", sep="\t")
+    for name, part in (("arena_samples.jsonl", rows[:5]), ("arena.jsonl", rows)):
+        part.to_json(tmp_path / name, orient="records", lines=True, date_format="iso")
+    battles = sv.load(tmp_path)
+    pd.testing.assert_frame_equal(battles, sv.load(rows))
+    assert "arena_samples.jsonl, arena_samples.tsv, arena.jsonl." in Provenance.of(battles).notes[0]
+
+
+def test_a_sample_of_nothing_else_in_the_folder_is_a_shard(tmp_path):
+    written(tmp_path, "march_sample.csv", PLAIN)
+    written(tmp_path, "april.csv", f"{PLAIN}x,y,b\n")
+    assert len(sv.load(tmp_path)) == 3
 
 
 @pytest.mark.parametrize(("twin", "message"), [("copy.csv", "would count twice"), ("0.json", "may be the same votes")])
@@ -129,7 +206,10 @@ BROKEN = {
     "long.csv": (f"{PLAIN}x,1,y,a\n", "line 3 has more cells"),
     "numbers.json": ("[1, 2]", "no list of records"),
     "deep.json": ("[" * 100_000, "nested too deeply"),
-    "russian.csv": ((PLAIN + "Модель большая,y,a\n" * 20).encode("cp1251"), "Save it as UTF-8"),
+    "half-a-letter.csv": ((PLAIN + "modèle,y,a\n" * 9 + "è").encode()[:-1], "Save it as UTF-8"),
+    "stray-quote.csv": ('model_a,model_b,winner,note\nx,y,a,"so\nx,y,b,"well"\n', "line 2 has a stray"),
+    "open-quote.csv": ('model_a,model_b,winner,note\nx,y,a,\nx,y,a,"so\nx,y,b,\n', "line 3 has a stray"),
+    "cut.json": ('[{"model_a": "x"},\n{"model_a": "y"}', "line 2 is not valid JSON"),
     "votes.docx": ("text", "Cannot tell the format"),
 }
 

@@ -16,7 +16,7 @@ from stylevote.provenance import Provenance
 from stylevote.sources import layouts
 
 PAIR = {"model_a": "x", "model_b": "y"}
-ANSWERS = {"a": ["# One", "**two**"], "b": [None, "no"]}
+ANSWERS = {"a": ["# One", "**two**"], "b": ["", "no"]}
 
 
 def conversation(side, content):
@@ -41,7 +41,8 @@ def test_lmarena_140k(tmp_path):
     pd.DataFrame([row | {"language": tag} for tag in ("zh", "en", "zh-Hant", None)]).to_parquet(tmp_path / "a.parquet")
     battles = sv.load(tmp_path, keep_language="ZH")
     assert measured(battles) == ["tie", 2, 1, 1, 0, 5, 1]
-    assert (battles["voter"].tolist(), Provenance.of(battles).dropped) == ([0, 0], {"another language": 2})
+    assert (battles["voter"].value_counts().tolist(), Provenance.of(battles).dropped) == ([2], {"another language": 2})
+    assert not Provenance.of(battles).notes
 
 
 def test_lmarena_with_plain_content_and_no_token_counts(tmp_path):
@@ -50,7 +51,7 @@ def test_lmarena_with_plain_content_and_no_token_counts(tmp_path):
     (tmp_path / "old.json").write_text(json.dumps([row]))
     battles = sv.load(tmp_path / "old.json")
     assert measured(battles) == ["tie", 2, 1, 1, 0, len("# One\n**two**"), 2]
-    assert battles.loc[0, ["timestamp", "voter"]].tolist() == [pd.Timestamp("2025-01-31 18:00:00.5Z"), 0]
+    assert (battles["timestamp"][0], battles["voter"].count()) == (pd.Timestamp("2025-01-31 18:00:00.5Z"), 1)
 
 
 def test_lmarena_on_kaggle(tmp_path):
@@ -75,6 +76,7 @@ def test_counts_per_pair():
     counts = pd.DataFrame({"model_a": [*"xy"], "model_b": "y", "a_wins": [2, 4], "b_wins": 1, "draws": [1, None]})
     battles = sv.load(counts)
     assert battles["winner"].tolist() == ["model_a", "model_a", "model_b", "tie"]
+    assert not Provenance.of(battles).sides
     assert (Provenance.of(battles).rows, Provenance.of(battles).dropped) == (9, {"model against itself": 5})
     for wrong, shown in ((-1, "-1"), (0.5, "0.5"), (None, "nothing")):
         with pytest.raises(InputError, match=f"b_wins holds {shown} in row 2"):
@@ -85,7 +87,7 @@ def test_a_winner_column_goes_before_flags_and_counts():
     row = PAIR | {"winner": "b", "a_wins": 5, "b_wins": 0}
     flags = {"winner_model_a": 1, "winner_model_b": 0, "winner_tie": 0}
     for battles in (sv.load(pd.DataFrame([row])), sv.load(pd.DataFrame([row | flags]))):
-        assert battles.to_dict("records") == [PAIR | {"winner": "model_b"}]
+        assert battles.to_dict("records") == [PAIR | {"winner": "model_b"}] and Provenance.of(battles).sides
 
 
 def test_kaggle_s_turns_need_no_prompt():
@@ -117,7 +119,7 @@ def test_a_new_module_is_a_new_layout(tmp_path, monkeypatch):
     (tmp_path / "votes.csv").write_text("Our cup\nChampion;Beaten;Judge\ny;x;ann\n")
     monkeypatch.setattr(layouts, "__path__", [*layouts.__path__, str(tmp_path)])
     monkeypatch.setattr(layouts, "registry", layouts.registry.__wrapped__)
-    assert sv.load(tmp_path / "votes.csv").to_dict("records") == [PAIR | {"winner": "model_b", "voter": 0}]
+    assert sv.load(tmp_path / "votes.csv").equals(sv.load(pd.DataFrame([PAIR | {"winner": "b", "voter": "ann"}])))
     del sys.modules[f"{layouts.__name__}.knockout"]
 
 
@@ -162,11 +164,46 @@ def test_the_hub_through_a_patched_loader(monkeypatch):
             sv.load(source)
 
 
+@pytest.mark.parametrize(
+    ("part", "asked"),
+    [
+        ("data", {"data_dir": "data"}),
+        ("v1.0/data/", {"data_dir": "v1.0/data"}),
+        ("data/human-*", {"data_files": "data/human-*"}),
+        ("votes.jsonl.zst", {"data_files": "votes.jsonl.zst"}),
+    ],
+)
+def test_an_address_can_end_in_a_folder(part, asked, monkeypatch):
+    calls = []
+    monkeypatch.setattr(datasets, "load_dataset", lambda _, **options: calls.append(options) or dataset([1]))
+    assert len(sv.load(f"hf://datasets/me/arena/{part}")) == 1 and calls[0] == {"revision": None} | asked
+
+
+@pytest.mark.parametrize("as_text", [False, True])
+def test_a_conversation_is_measured_up_to_the_judged_turn(as_text):
+    sides = {f"conversation_{side}": conversation(side, str) for side in "ab"}
+    row = PAIR | {"winner": "a"} | {name: json.dumps(side) if as_text else side for name, side in sides.items()}
+    battles = sv.load(pd.DataFrame([row | {"turn": turn} for turn in (1, 2, None)]))
+    assert battles[["turns", "bold_a", "length_a"]].to_numpy().tolist() == [[1, 0, 5], [2, 1, 13], [2, 1, 13]]
+    with pytest.raises(InputError, match="turn holds 0 in row 2 .* counted from 1"):
+        sv.load(pd.DataFrame([row | {"turn": turn} for turn in (1, 0)]))
+
+
+@pytest.mark.parametrize("columns", [None, "chosen_model_name=winner"])
+def test_the_earlier_comparia_release_tells_a_tie_from_no_vote(columns):
+    rows = pd.DataFrame({"chosen_model_name": ["y", None, None], "both_equal": [False, True, None]})
+    rows = rows.assign(model_a_name="x", model_b_name="y", conv_comments_a="private", conv_comments_b="private")
+    battles = sv.load(rows, columns=columns)
+    assert battles["winner"].tolist() == ["model_b", "tie"]
+    assert (Provenance.of(battles).dropped, Provenance.of(battles).notes) == ({"no vote": 1}, ())
+
+
 def test_llmfao(real):
     rows, battles = pd.read_parquet(real / "llmfao.parquet"), sv.load(real / "llmfao.parquet")
     assert battles["winner"].equals(rows["winner"].replace({"left": "model_a", "right": "model_b"}))
     assert (battles["voter"].nunique(), battles["prompt_id"].nunique()) == (124, 13)
     np.testing.assert_array_equal(battles["length_a"], rows["response_a"].fillna("").str.strip().str.len())
+    assert sum(Provenance.of(battles).blank_answers.values()) == 1208 and not Provenance.of(battles).unknown_answers
     blank = int((battles[["length_a", "length_b"]] == 0).any(axis=1).sum())
     assert Provenance.of(sv.load(real / "llmfao.parquet", "paper")).dropped == {"blank answer": blank}
 
@@ -181,6 +218,7 @@ def test_lmarena_sample(real):
     path = real / "lmarena_140k_sample.parquet"
     theirs, battles = pd.DataFrame(pd.read_parquet(path)["conv_metadata"].tolist()), sv.load(path)
     np.testing.assert_array_equal(battles[["length_b", "turns"]], theirs[["sum_assistant_b_tokens", "turns"]])
+    assert not any("not read" in note for note in Provenance.of(battles).notes)
     assert battles["bold_a"].corr(theirs["bold_count_a"].map(lambda counts: sum(counts.values()))) > 0.95
 
 

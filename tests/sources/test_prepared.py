@@ -52,12 +52,14 @@ def test_a_prepared_table_is_the_same_source(source, out):
     pd.testing.assert_frame_equal(again, original)
     assert again.attrs == original.attrs
     metadata = pq.read_schema(out).metadata
-    assert (metadata[b"stylevote.format_version"], metadata[b"stylevote.method"]) == (b"1", b"paper")
+    assert (metadata[b"stylevote.format_version"], metadata[b"stylevote.method"]) == (b"2", b"paper")
 
 
 def test_version_1_always_opens(fixtures):
     battles = sv.load(fixtures / "battles-v1.parquet")
     assert battles.loc[0, ["model_a", "winner", "bold_a", "length_b", "voter"]].tolist() == ["NA", "model_a", 1, 2, 0]
+    stored = pd.read_parquet(fixtures / "battles-v1.parquet")
+    pd.testing.assert_frame_equal(battles, stored.astype({"voter": "Int64", "prompt_id": "Int64"}), check_exact=True)
     assert battles.loc[1, "timestamp"] == pd.Timestamp("2025-01-31 18:00Z")
     provenance = Provenance.of(battles)
     assert (provenance.method, provenance.simulated, provenance.dropped) == ("paper", True, {"model against itself": 1})
@@ -65,7 +67,7 @@ def test_version_1_always_opens(fixtures):
 
 @pytest.mark.parametrize(
     ("key", "value", "message"),
-    [(b"stylevote.format_version", b"2", "version 2, from a newer"), (b"stylevote.provenance", b"{", "damaged")],
+    [(b"stylevote.format_version", b"3", "version 3, from a newer"), (b"stylevote.provenance", b"{", "damaged")],
 )
 def test_a_newer_or_damaged_table_is_refused(out, key, value, message):
     table = pq.read_table(out)
@@ -100,8 +102,10 @@ def test_no_text_and_no_voter_id_is_kept(source, tmp_path, monkeypatch):
     assert any(b"007" in entry for entry in entries) and not any(b"secret" in entry for entry in entries)
     stored = pq.read_table(tmp_path / "out.parquet")
     assert "secret" not in f"{stored.to_pylist()} {stored.schema.metadata}"
-    # The codes are no hash: other voters and other prompts get the very same ones.
-    assert sv.load(VOTES.assign(voter=["p", None, "q"], prompt="another")).equals(battles)
+    # The codes are no plain hash: another person gets other ones for the very same voters and prompts.
+    monkeypatch.setenv("STYLEVOTE_CONFIG", str(tmp_path / "another person"))
+    coded = ["voter", "prompt_id"]
+    assert not (sv.load(source)[coded] == battles[coded]).any(axis=None)
 
 
 def test_prepare_replaces_only_its_own_file(source, out, tmp_path):

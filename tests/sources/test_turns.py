@@ -158,6 +158,20 @@ def test_corrected_keeps_a_blank_answer_and_the_text_after_a_draft(load):
     assert corrected[["bold_a", "length_a"]].T.to_dict("list") == {"blank": [0, 0], "draft": [2, 10]}
 
 
+def test_corrected_takes_a_null_answer_and_an_unconfirmed_count_of_zero_as_unknown(load):
+    rows = (
+        conversation("null", [None, "**a**"], [None, "a_better"]),
+        conversation("uncounted", ["a", "**b**"], [None, "a_better"], tokens=[0, 5]),
+        conversation("blank turn", ["", "**b**"], [None, "a_better"], tokens=[0, 5]),
+        conversation("blank", [""], ["a_better"], tokens=[0]),
+    )
+    battles, provenance = load(*rows, method="corrected")
+    expected = {"blank": [0, 0], "blank turn": [5, 1], "null": [-1, -1], "uncounted": [-1, 1]}
+    assert battles[["length_a", "bold_a"]].fillna(-1).T.to_dict("list") == expected
+    assert (provenance.blank_answers, provenance.unknown_answers) == ({"x": 1}, {"x": 1})
+    assert load(*rows)[0]["length_a"].to_dict() == {"blank turn": 5, "null": 20, "uncounted": 5}
+
+
 def test_the_audit_counts_decisive_battles_up_to_the_vote(load):
     thought = {"content": "", "reasoning_content": "**caché**"}
     battles, provenance = load(
@@ -177,7 +191,7 @@ def test_the_opening_prompt_gives_codes_and_no_text_is_kept(load, tmp_path, monk
     prompts = {"a": "Traduis en anglais zibeline", "b": "Traduis en anglais zibeline", "c": "zibeline", "d": " "}
     battles, _ = load(*(conversation(n, ["zibeline"] * 2, [None, "a_better"], prompt=p) for n, p in prompts.items()))
     assert battles["task"].tolist() == ["translation", "translation", "other", "other"]
-    assert battles["prompt_id"].tolist() == [0, 0, 1, pd.NA]
+    assert battles["prompt_id"].factorize()[0].tolist() == [0, 0, 1, -1]
     stored = [path.read_bytes() for path in (tmp_path / "cache").rglob("*") if path.is_file()]
     assert any(stored) and not any(b"zibeline" in content for content in stored)
 

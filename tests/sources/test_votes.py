@@ -11,7 +11,7 @@ import stylevote as sv
 from stylevote.errors import InputError, ParameterError
 from stylevote.features import paired_features
 from stylevote.provenance import Provenance
-from stylevote.sources import limits, measuring
+from stylevote.sources import layouts, limits
 from stylevote.sources.files import row_batch
 from stylevote.text.registry import MEASURES
 
@@ -163,7 +163,7 @@ def test_own_numeric_pairs_become_features_and_other_pairs_do_not():
 
 
 def test_a_blank_answer_is_dropped_under_paper_and_has_length_zero_under_corrected():
-    frame = votes("aba", response_a=["**yes**", None, "<think>hm</think> "], response_b="no", tokens_a=9, tokens_b=2)
+    frame = votes("aba", response_a=["**yes**", "", "<think>hm</think> "], response_b="no", tokens_a=9, tokens_b=2)
     assert Provenance.of(sv.load(frame, "paper")).dropped == {"blank answer": 2}
     battles = sv.load(frame)
     assert (battles["length_a"].tolist(), battles["bold_a"].tolist()) == ([9, 0, 0], [1, 0, 0])
@@ -185,9 +185,37 @@ def test_without_text_the_method_changes_only_the_fit():
 def test_prompts_give_tasks_and_codes_unless_the_input_has_them():
     frame = votes("aba", prompt=["Translate this into French", "Hello", "Translate this into French "])
     battles = sv.load(frame)
-    assert battles["prompt_id"].tolist() == [0, 1, 0]
+    assert battles["prompt_id"].factorize()[0].tolist() == [0, 1, 0]
     assert battles["task"].tolist() == ["translation", "other", "translation"]
-    assert sv.load(frame.assign(task="mine"))["task"].tolist() == ["mine"] * 3
+    assert sv.load(pd.concat([frame] * 4).assign(task="mine"))["task"].tolist() == ["mine"] * 12
+
+
+VOTERS = "user_id user annotator annotator_id rater worker worker_id session_id visitor_id"
+
+
+@pytest.mark.parametrize(
+    ("header", "ours"),
+    [
+        *((header, "voter") for header in VOTERS.split()),
+        *(("Question ID", "prompt_id"), ("question", "prompt"), ("instruction", "prompt"), ("category", "topic")),
+    ],
+)
+def test_the_usual_headers_are_read(header, ours):
+    battles = sv.load(votes("a" * 20, **{header: ["p", "q"] * 10}))
+    assert battles.equals(sv.load(votes("a" * 20, **{ours: ["p", "q"] * 10}))) and not Provenance.of(battles).notes
+
+
+def test_one_note_names_the_columns_that_were_not_read():
+    frame = votes(session_id=[1, 2], user_id=7, Comment="fine", hidden=1, category=[["p"], ["q"]], **{"Unnamed: 0": 0})
+    battles = sv.load(frame, columns="hidden=ignore")
+    assert battles["voter"].nunique() == 1
+    (note,) = Provenance.of(battles).notes
+    assert note.startswith("Columns not read: 'session_id', 'Comment', 'category'. ")
+
+
+def test_a_table_with_no_header_does_not_show_its_answers():
+    with pytest.raises(InputError, match="It has 'x', 'y', …"):
+        sv.load(pd.DataFrame([[1, 2, 3]], columns=["x", "y", "Take two of them daily."]))
 
 
 def test_the_input_is_left_alone_and_the_table_can_be_edited():
@@ -200,7 +228,7 @@ def test_the_input_is_left_alone_and_the_table_can_be_edited():
 
 
 @pytest.mark.parametrize("method", ["paper", "corrected"])
-def test_measures_are_the_same_in_batches_and_in_parallel(method, fixtures, monkeypatch):
+def test_measures_are_the_same_in_batches_and_in_parallel(method, fixtures, monkeypatch, capsys):
     texts = pd.read_parquet(fixtures / "measures.parquet")["text"].str.strip()
     texts = texts[texts.str.len() > 0].tolist()
     frame = votes(["a"] * len(texts), response_a=texts, response_b=texts[::-1], prompt=np.arange(len(texts)) % 7)
@@ -208,7 +236,9 @@ def test_measures_are_the_same_in_batches_and_in_parallel(method, fixtures, monk
     expected = sv.measure(texts[::-1], method)
     np.testing.assert_allclose(whole[[f"{name}_b" for name in MEASURES]], expected, rtol=1e-12)
     monkeypatch.setattr(row_batch, "TEXT_ROWS", 50)
-    monkeypatch.setattr(measuring, "_PARALLEL_BYTES", 8_000)
-    monkeypatch.setattr(measuring, "_JOB_BYTES", 8_000)
-    with parallel_config("threading"):
+    monkeypatch.setattr(layouts, "_PARALLEL_BYTES", 8_000)
+    with parallel_config("threading" if method == "paper" else "loky"):
         pd.testing.assert_frame_equal(sv.load(frame, method), whole)
+        assert capsys.readouterr().err.endswith("read: 100/100\n")
+        with pytest.raises(InputError, match=f"'oops', first in row {len(texts)} "):
+            sv.load(frame.assign(winner=["a"] * (len(texts) - 1) + ["oops"]), method)
