@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 from collections.abc import Iterable, Mapping
+from datetime import date
 from typing import Annotated, Any, Literal, Self
 
 import yaml
@@ -45,6 +46,30 @@ def _as_patterns(value: Any) -> Any:
     return {name.strip(): pattern for name, _, pattern in pairs} if all(sign for _, sign, _ in pairs) else value
 
 
+def _as_conditions(value: Any) -> Any:
+    """Accept `judge=ann,judge=bob,topic=code`, or `judge=ann,bob`, and JSON with a value or a list for each column."""
+    if isinstance(value, str) and not value.lstrip().startswith("{"):
+        conditions: dict[str, list[str]] = {}
+        for condition in re.split(r",(?=[^,]*=)", value):
+            column, sign, values = condition.partition("=")
+            if not sign or not re.search(r"[^\s!<>~]\s*$", column) or values.startswith("="):
+                raise ValueError("write COLUMN=VALUE, with no other comparison")
+            conditions.setdefault(column.strip(), []).extend(values.split(","))
+        value = conditions
+    value = _from_braces(value) if isinstance(value, str) else value
+    if not isinstance(value, Mapping):
+        return value
+    lists = {name: item if isinstance(item, list | tuple | set) else [item] for name, item in value.items()}
+    return {name: ["" if item is None else str(item).strip() for item in items] for name, items in lists.items()}
+
+
+def _as_day(value: Any) -> Any:
+    """Accept a date, or `2025-01-31`. Anything else could mean another day."""
+    if not isinstance(value, date) and not re.fullmatch(r"\d{4}-\d\d-\d\d", str(value).strip()):
+        raise ValueError("write a date as 2025-01-31")
+    return value if isinstance(value, date) else value.strip()
+
+
 def _from_braces(text: str) -> Any:
     try:
         return yaml.load(text, yaml.BaseLoader)  # every scalar stays text
@@ -56,6 +81,8 @@ Text = Annotated[str, BeforeValidator(_as_text)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_names)]
 Renames = Annotated[dict[str, str], BeforeValidator(_as_mapping)]
 Patterns = Annotated[dict[str, str], BeforeValidator(_as_patterns)]
+Conditions = Annotated[dict[str, tuple[str, ...]], BeforeValidator(_as_conditions)]
+Day = Annotated[date, BeforeValidator(_as_day)]
 Recipe = Literal["lmarena", "comparia", "arena_hard", "alpaca_eval"]
 
 
@@ -91,8 +118,20 @@ class Reading(BaseModel):
     measures: Patterns | None = Field(
         default=None, description="Patterns to count in each answer, as `apology=(?i)sorry,question=[?]`."
     )
+    where: Conditions | None = Field(
+        default=None, description="Keep the rows with these values, as `judge=ann,judge=bob,topic=code`."
+    )
+    since: Day | None = Field(default=None, description="Keep the votes from this day on, as `2025-01-31`, in UTC.")
+    until: Day | None = Field(default=None, description="Keep the votes up to the end of this day, in UTC.")
+    by: str | None = Field(
+        default=None, pattern=r"\w", description="The column whose labels group the votes, or `week` or `month`."
+    )
     repository: str | None = Field(default=None, description="Another Hugging Face repository for `comparia`.")
     revision: str | None = Field(default=None, description="Another revision for `comparia`.")
+
+    def named_columns(self) -> tuple[str, ...]:
+        """The columns that `where` and `by` name."""
+        return (*(self.where or ()), *filter(None, [self.by]))
 
 
 class Parameters(Reading):

@@ -25,6 +25,8 @@ class Provenance(BaseModel):
     text_language: str | None = None
     sides: bool = True  # A and B are the sides that the voter saw
     code_key: str | None = None  # tables with the same one give a voter or a prompt the same code. None matches nothing
+    by: str | None = None  # where the labels in the column `group` came from
+    labels: tuple[str, ...] = ()  # further columns of labels, such as `judge`, which `by` and `where` can name
     settings: dict[str, int | str] = {}  # reading parameters that shaped the table, such as the demo's seed
     checksums: dict[str, str] = {}  # file name -> SHA-256
     rows: int = 0  # rows of the input

@@ -59,6 +59,24 @@ def test_a_vote_on_the_first_turn_has_none_of_the_second_s_bold(cases):
     assert not Provenance.of(battles).notes
 
 
+def test_preference_pairs_are_the_same_as_text_and_as_messages(cases):
+    plain, messages = sv.load(cases / "preferences.jsonl"), sv.load(cases / "preferences_messages.jsonl")
+    pd.testing.assert_frame_equal(messages.drop(columns="turns"), plain)
+    assert (len(plain), set(plain["winner"]), "model_a" in plain) == (200, {"model_a"}, False)
+    assert plain["length_a"].mean() > plain["length_b"].mean() and not plain[["bold_a", "bold_b"]].any(axis=None)
+
+
+def test_winners_become_side_a(cases):
+    battles, rows = sv.load(cases / "winner_loser.csv"), pd.read_csv(cases / "winner_loser.csv")
+    assert battles.to_numpy().tolist() == rows.assign(won="model_a").to_numpy().tolist()
+    assert not Provenance.of(battles).sides
+
+
+def test_graded_labels_are_wins_ties_and_losses(cases):
+    meanings = {"A>>B": "model_a", "A>B": "model_a", "A=B": "tie", "B>A": "model_b", "B>>A": "model_b"}
+    assert sv.load(cases / "graded.csv")["winner"].equals(pd.read_csv(cases / "graded.csv")["winner"].map(meanings))
+
+
 def test_comparia_s_earlier_release_keeps_its_ties(cases):
     battles = sv.load(cases / "comparia_votes.jsonl")
     assert (len(battles), (battles["winner"] == "tie").sum(), battles["voter"].nunique()) == (60, 20, 20)

@@ -65,6 +65,18 @@ def test_version_1_always_opens(fixtures):
     assert (provenance.method, provenance.simulated, provenance.dropped) == ("paper", True, {"model against itself": 1})
 
 
+def test_version_2_always_opens(fixtures):
+    path = fixtures / "battles-v2.parquet"
+    battles, provenance = sv.load(path), Provenance.of(sv.load(path))
+    pd.testing.assert_frame_equal(battles, pd.read_parquet(path), check_dtype=False, check_exact=True)
+    first = battles.loc[0, ["model_a", "winner", "probability", "judge", "bold_a", "length_b"]]
+    assert first.tolist() == ["NA", "model_a", 0.75, "ann", 1, 2]
+    assert (battles["voter"].nunique(), battles["pair_id"].nunique(), len(provenance.code_key)) == (2, 2, 16)
+    assert (provenance.blank_answers, provenance.unknown_answers) == ({"007": 1}, {"007": 1})
+    assert (provenance.sides, provenance.labels, provenance.dropped) == (True, ("judge",), {"no vote": 1})
+    assert sv.load(path, by="judge")["group"].value_counts().to_dict() == {"ann": 10, "bob": 10}
+
+
 @pytest.mark.parametrize(
     ("key", "value", "message"),
     [(b"stylevote.format_version", b"3", "version 3, from a newer"), (b"stylevote.provenance", b"{", "damaged")],

@@ -23,9 +23,9 @@ def votes(winner=("a", "b"), **columns):
 @pytest.mark.parametrize(
     ("labels", "meaning"),
     [
-        (["model_a", "Model A", " A ", "a_better", "LEFT", "x", "X"], "model_a"),
-        (["MODEL_B", "model-b", "b", "B_better", "Right", "y"], "model_b"),
-        (["tie", "Draw", "both_good", "both_bad", "tie (bothbad)", "TIE\u00a0"], "tie"),
+        (["model_a", "Model A", " A ", "a_better", "LEFT", "x", "X", "A>>B", "a > b", "[[A>B]]", "B<A"], "model_a"),
+        (["MODEL_B", "model-b", "b", "B_better", "Right", "y", "B>>A", "B>A", "A<B"], "model_b"),
+        (["tie", "Draw", "both_good", "both_bad", "tie (bothbad)", "TIE\u00a0", "A=B"], "tie"),
     ],
 )
 def test_every_label_has_its_meaning(labels, meaning):

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from stylevote.cache import digest
 from stylevote.errors import OutputError, ParameterError
-from stylevote.features import Method
+from stylevote.features import Features, Method
 from stylevote.output import refuse_overwrite
 from stylevote.parameters import READING, Parameters
 from stylevote.provenance import Provenance
@@ -51,11 +51,12 @@ def load(
         source: `demo`, `paper`, `comparia`, a file, a folder, an `hf://` address, a DataFrame or a `datasets.Dataset`.
         method: `paper` or `corrected`. The default is `paper` for Compar:IA data and the demo, else `corrected`.
         measures: Your own measures by name, each a pattern to count or a function from a Series of answers to numbers.
-        **reading: Other parameters of reading, such as `columns`, `labels`, `keep_language` or `mattr_window`.
+        **reading: Other parameters of reading, such as `columns`, `labels`, `where`, `since`, `until` or `by`.
 
     Returns:
         The battle table: a row for each battle, with `model_a`, `model_b`, `winner`, and `<name>_a` and `<name>_b` for
-        each measure. It holds no text. `Provenance.of(battles)` tells its origin and the rows that were left out.
+        each measure. Preference pairs can lack the models, soft votes add `probability`, and `by` adds `group`. It
+        holds no text. `Provenance.of(battles)` tells its origin and the rows that were left out.
     """
     named = isinstance(source, str | os.PathLike)
     parameters = Parameters.parse({"method": method, **reading} | ({"source": source} if named else {}))
@@ -73,12 +74,16 @@ def load(
     return from_memory(source, parameters)
 
 
-def load_with(parameters: Parameters) -> "pd.DataFrame":
-    """The battle table of `parameters.source`, as `load` returns it."""
+def load_with(parameters: Parameters, only: Features | None = None) -> "pd.DataFrame":
+    """The battle table of `parameters.source`, as `load` returns it.
+
+    Of the built-in measures, it has `only` these, or all. `length`, the user's measures and their own pairs of columns
+    always come, so any feature can be named here.
+    """
     origin = Origin.of(parameters.source)
     from stylevote.sources.loading import from_origin
 
-    battles = from_origin(origin, lambda: _key(origin, parameters), parameters)
+    battles = from_origin(origin, lambda: _key(origin, parameters), parameters, only)
     release_memory()
     return battles
 

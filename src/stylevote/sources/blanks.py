@@ -24,13 +24,20 @@ def forget(frame: pd.DataFrame, unknown: np.ndarray, features: Iterable[str]) ->
         frame["pair_id"] = frame["pair_id"].mask(unknown.any(axis=1))
 
 
+def answerers(frame: pd.DataFrame, side: str) -> pd.Series:
+    """Who gave one side's answers: its models or, in preference pairs that name none, the side itself."""
+    if f"model_{side}" in frame:
+        return frame[f"model_{side}"]
+    return pd.Series("chosen" if side == "a" else "rejected", frame.index)
+
+
 def count_by_model(battles: pd.DataFrame, features: Iterable[str]) -> tuple[dict[str, int], dict[str, int]]:
     """The blank answers of each model that has any, and the unknown ones, in which all these features are missing."""
     blank: Counter[str] = Counter()
     unknown: Counter[str] = Counter()
     measured = [feature for feature in features if f"{feature}_a" in battles]
     for side in "ab" if "length" in measured else ():
-        models = battles[f"model_{side}"]
+        models = answerers(battles, side)
         missing = np.logical_and.reduce([battles[f"{feature}_{side}"].isna().to_numpy() for feature in measured])
         blank.update(models[battles[f"length_{side}"] == 0].value_counts().to_dict())
         unknown.update(models[missing].value_counts().to_dict())

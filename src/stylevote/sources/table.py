@@ -26,7 +26,9 @@ BUILT_IN_FEATURES = tuple(dict.fromkeys((*JOINT, *MEASURES)))  # the measures an
 REQUIRED = ("model_a", "model_b", "winner")
 OPTIONAL = ("id", "turns", "topic", "task", "mode", "timestamp", *codes.CODED, "post_vote_turns")
 # The notes that describe the table's rows. They are written afresh, since a stored table's rows may have changed.
-_ABOUT_ROWS = re.compile(r"Blank answers|Unknown answers|Names that differ only by case|[\d,]+ \w+ \w+ a repeated id")
+_ABOUT_ROWS = re.compile(
+    r"Blank answers|Unknown answers|The group other|Names that differ only by case|[\d,]+ \w+ \w+ a repeated id"
+)
 
 
 class Players(NamedTuple):
@@ -41,38 +43,44 @@ class Players(NamedTuple):
         filled = np.array([bool(name) for name in self.names], dtype=bool)
         return filled[self.a] & filled[self.b]
 
+    def playing(self) -> list[str]:
+        appearances = sum(np.bincount(side, minlength=len(self.names)) for side in (self.a, self.b))
+        return [self.names[place] for place in np.flatnonzero(appearances)]
+
 
 def finish(frame: pd.DataFrame, provenance: Provenance) -> pd.DataFrame:
     """Turn a reader's rows into the battle table, with its provenance attached.
 
     `winner` must already be one of `WINNERS`, or missing for no vote. The other columns may be as the input has them:
     names are trimmed, times parsed, and unknown columns left behind. Voters and prompts are numbered, unless they have
-    the codes of `provenance.code_key` already.
+    the codes of `provenance.code_key` already. Preference pairs can come without `model_a` and `model_b`.
     """
     refuse_too_many_battles(len(frame))
-    a, b, names = players = read_players(frame["model_a"], frame["model_b"])
-    keep, dropped = leave_out(
-        {
-            "blank model name": ~players.named(),
-            "model against itself": a == b,
-            "no vote": frame["winner"].isna().to_numpy(),
-        },
-        provenance.dropped,
-    )
+    players = read_players(frame["model_a"], frame["model_b"]) if "model_a" in frame else None
+    reasons = {"blank model name": ~players.named(), "model against itself": players.a == players.b} if players else {}
+    keep, dropped = leave_out(reasons | {"no vote": frame["winner"].isna().to_numpy()}, provenance.dropped)
     if not keep.any():
         raise InputError(_why_empty(provenance.name, dropped))
     if not keep.all():
-        frame, a, b = frame[keep], a[keep], b[keep]
+        frame, players = frame[keep], players and Players(players.a[keep], players.b[keep], players.names)
     outcomes, winners = distinct(frame["winner"], "winner")
     if strange := {winners[code] for code in np.flatnonzero(np.bincount(outcomes))} - set(WINNERS):
         raise InputError(f"{provenance.name} holds the winner {quoted(min(strange))}, not one of {', '.join(WINNERS)}.")
 
-    columns = {"model_a": _spelt_out(a, names), "model_b": _spelt_out(b, names)}
+    columns: dict[str, Any] = {}
+    if players:
+        columns = {"model_a": _spelt_out(players.a, players.names), "model_b": _spelt_out(players.b, players.names)}
     columns["winner"] = _spelt_out(outcomes, winners)
+    if "probability" in frame:  # among soft votes, a plain one is a certainty
+        certain = np.array([{"model_a": 1.0, "model_b": 0.0}.get(winner, 0.5) for winner in winners])[outcomes]
+        given = as_numbers(frame["probability"], "probability")
+        columns["probability"] = np.where(np.isnan(given), certain, given)
     is_keyed = provenance.code_key and all(codes.are_keyed(frame[name]) for name in codes.CODED if name in frame)
     code_key = provenance.code_key if is_keyed else None
     optional = {name: _read_optional(frame[name], name, code_key) for name in OPTIONAL if name in frame}
     columns |= {name: values for name, values in optional.items() if not pd.isna(values).all()}
+    for name in (*provenance.labels, *["group"] * bool(provenance.by)):
+        columns[name] = pd.array(as_text(frame[name], name), dtype="str")
     features = paired_features(frame.columns)
     built_in = [name for name in BUILT_IN_FEATURES if name in features]
     for feature in built_in + sorted(set(features) - set(built_in)):
@@ -83,8 +91,7 @@ def finish(frame: pd.DataFrame, provenance: Provenance) -> pd.DataFrame:
 
     # The authors' code has dropped its blank answers, and knows no unknown ones.
     blank, unknown = ({}, {}) if provenance.measured_with == "paper" else blanks.count_by_model(battles, built_in)
-    playing = np.flatnonzero(np.bincount(a, minlength=len(names)) + np.bincount(b, minlength=len(names)))
-    fresh = [*_case_notes(names[code] for code in playing), *_id_notes(battles), *blanks.notes(blank, unknown)]
+    fresh = [*_case_notes(players.playing() if players else ()), *_id_notes(battles), *blanks.notes(blank, unknown)]
     notes = [note for note in (*provenance.notes, *fresh) if note in fresh or not _ABOUT_ROWS.match(note)]
     facts = {"rows": len(battles) + sum(dropped.values()), "dropped": dropped, "code_key": code_key}
     facts |= {"blank_answers": blank, "unknown_answers": unknown, "notes": tuple(dict.fromkeys(notes))}

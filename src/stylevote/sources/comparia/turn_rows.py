@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from stylevote.cache import cached
@@ -18,11 +19,14 @@ from stylevote.errors import InputError
 from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
 from stylevote.sources import codes, labels
+from stylevote.sources.columns_by_name import PERIODS, find
 from stylevote.sources.comparia import release
 from stylevote.sources.comparia.cut import examine, speaks
 from stylevote.sources.comparia.merge import merge
+from stylevote.sources.files.headers import as_written, header_key
 from stylevote.sources.files.parquet import is_simulated
 from stylevote.sources.files.paths import checksum
+from stylevote.sources.files.values import as_text
 from stylevote.sources.limits import refuse_too_many_battles
 from stylevote.sources.measuring import TextSettings
 from stylevote.sources.parallel import in_parallel
@@ -48,10 +52,10 @@ def text_settings(parameters: Parameters, *, french: bool) -> TextSettings:
     )
 
 
-def read_release(parameters: Parameters) -> tuple[pd.DataFrame, Provenance]:
+def read_release(parameters: Parameters, built_in: tuple[str, ...]) -> tuple[pd.DataFrame, Provenance]:
     """The source `comparia`."""
     repository, revision = release.address(parameters)
-    battles, provenance = read(release.download(parameters), parameters)
+    battles, provenance = read(release.download(parameters), parameters, built_in)
     return battles, provenance.model_copy(
         update={
             "name": "comparia" if repository == release.REPOSITORY else repository,
@@ -61,7 +65,7 @@ def read_release(parameters: Parameters) -> tuple[pd.DataFrame, Provenance]:
     )
 
 
-def read(files: list[Path], parameters: Parameters) -> tuple[pd.DataFrame, Provenance]:
+def read(files: list[Path], parameters: Parameters, built_in: tuple[str, ...]) -> tuple[pd.DataFrame, Provenance]:
     checksums = {path: checksum(path) for path in files}
     jobs: list[tuple[Path, str, list[int]]] = []
     simulated, rows, french_rows = False, 0, 0
@@ -74,8 +78,11 @@ def read(files: list[Path], parameters: Parameters) -> tuple[pd.DataFrame, Prove
     if not rows:
         raise InputError(f"{files[0]} has no rows.")
     french = bool(french_rows >= _FRENCH_SHARE * rows)
-    battles, provenance = run_jobs(_examine_groups, jobs, text_settings(parameters, french=french), "Reading turn rows")
-    notes = [] if provenance.method == "paper" else labels.pool_rare(battles, ("topic", "mode"))
+    settings = replace(text_settings(parameters, french=french), built_in=built_in)
+    battles, provenance = run_jobs(_examine_groups, jobs, settings, "Reading turn rows")
+    for name in parameters.named_columns():
+        _add_as_written(battles, files, name)
+    notes = [] if provenance.method == "paper" else labels.pool_rare(battles, {"topic": "topic", "mode": "mode"})
     return battles, provenance.model_copy(
         update={
             "kind": "comparia" if french else "votes",
@@ -105,6 +112,22 @@ def run_jobs(
         own_only = replace(settings, built_in=())
         records = records.join(one_pass(own_only, "Taking your measures").reindex(columns=own_only.columns()))
     return merge(records, settings)
+
+
+def _add_as_written(battles: pd.DataFrame, files: list[Path], name: str) -> None:
+    """Give each battle what its voted row has in the files' column `name`, in place, if it has no such column yet."""
+    parts = []
+    for path in files if find(battles, name) is None or header_key(name) in PERIODS else ():
+        with _opened(path) as file:
+            for field in (field for field in file.schema_arrow if header_key(field.name) == header_key(name)):
+                if pa.types.is_nested(field.type):
+                    raise InputError(f"Column {name} must hold one plain value in each row, not a list or a record.")
+                rows = file.read(list({"comparison_id", "turn", field.name}))
+                keys = {"id": as_text(rows["comparison_id"], "id"), "turns": pc.add(rows["turn"].cast("float64"), 1)}
+                parts.append(pa.table(keys | {"value": as_text(rows[field.name], name)}).to_pandas())
+    if parts:
+        values = pd.concat(parts).drop_duplicates(["id", "turns"])
+        battles[as_written(name)] = battles[["id", "turns"]].merge(values, how="left")["value"].array
 
 
 def _examine_groups(path: Path, digest: str, groups: Sequence[int], settings: TextSettings) -> pd.DataFrame:

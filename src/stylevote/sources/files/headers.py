@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from stylevote.console import listed, quoted
 from stylevote.errors import InputError, ParameterError
 from stylevote.features import as_name
+from stylevote.provenance import Provenance
 
 IGNORE = "ignore"
 TITLE_ROWS = 50  # the header must be among this many first rows
@@ -22,6 +23,7 @@ class Picked(NamedTuple):
     positions: dict[str, int]  # our name for each column that is read -> its place among the table's
     headers: dict[str, str]  # our name -> its header as written
     unread: tuple[str, ...]  # the other headers, unless the user asked to ignore them
+    mapped: frozenset[str]  # those of our names that the user gave to a column
 
 
 @dataclass(frozen=True)
@@ -35,10 +37,20 @@ class Header:
     renames: Mapping[str, str] = field(default_factory=dict)  # the user's parameter `columns`
     pairs: tuple[str, ...] = ()  # names that need both `_a` and `_b`. If there are any, unknown pairs are read too
     bulky: tuple[str, ...] = ()  # columns of long text. A table that has one is read in small batches
+    texts: tuple[str, ...] = ()  # columns of prompts and answers
+    carried: tuple[str, ...] = ()  # columns that the user selects or groups by, read as written beside any other role
+    labels: tuple[str, ...] = ()  # a battle table's columns of labels, read as written and in no other role
+
+    def of_table(self, provenance: Provenance | None) -> Self:
+        """The same for a battle table, which need not name models, and whose own columns are no longer as written."""
+        if provenance is None:
+            return self
+        others = tuple(name for name in self.carried if header_key(name) not in self._known_by_key)
+        return replace(self, needs=(*self.needs, ("winner",)), carried=others, labels=provenance.labels)
 
     def pick(self, names: Sequence[object], where: str) -> Picked:
         ours = self._translate(names, where)
-        if not any(set(needed) <= set(ours) for needed in self.needs):
+        if not self._is_complete(ours):
             nearest = max(self.needs, key=lambda needed: len(set(needed) & set(ours)))
             absent = " or ".join(name for name in nearest if name not in ours)
             raise InputError(f"{where} has no column {absent}. It has {self._shown(names)}. {self.advice}")
@@ -47,9 +59,12 @@ class Header:
             if self._is_read(name, ours, where) and positions.setdefault(name, position) != position:
                 both = f"{quoted(str(names[positions[name]]))} and {quoted(str(names[position]))}"
                 raise InputError(f"{where} has two columns for {name}: {both}. Remove or rename one.")
+        positions |= self._carried_positions(names, ours)
         others = (name for at, name in enumerate(names) if at not in positions.values() and ours[at] != IGNORE)
-        unread = tuple(str(name) for name in others if not _INDEX.fullmatch(_key(name)))
-        return Picked(positions, {name: str(names[at]) for name, at in positions.items()}, unread)
+        unread = tuple(str(name) for name in others if not _INDEX.fullmatch(header_key(name)))
+        renamed = self._their_names_to_ours(list(map(header_key, names)), where)
+        mapped = frozenset(map(self._our_name, renamed.values()))
+        return Picked(positions, {name: str(names[at]) for name, at in positions.items()}, unread, mapped)
 
     def is_bulky(self, names: Iterable[str]) -> bool:
         return not set(self.bulky).isdisjoint(names)
@@ -60,8 +75,20 @@ class Header:
 
     def likeness(self, names: Sequence[object]) -> tuple[int, int]:
         """How much a row looks like a header: its number of expected names, then its number of cells, up to three."""
-        keys = {_key(name) for name in names}
+        keys = {header_key(name) for name in names}
         return len(keys & self._expected), min(len(keys - {""}), 3)
+
+    def _is_complete(self, ours: Sequence[str]) -> bool:
+        return any(set(needed) <= set(ours) for needed in self.needs)
+
+    def _carried_positions(self, names: Sequence[object], ours: Sequence[str]) -> dict[str, int]:
+        """A column is found by its header, or else by our name for it."""
+        keys, found = [*map(header_key, names), *map(header_key, ours)], {}
+        for name in (name for name in (*self.labels, *self.carried) if header_key(name) in keys):
+            at = keys.index(header_key(name)) % len(names)
+            meanings = (ours[at], self._our_name(names[at]), self.aliases.get(as_name(names[at])))
+            found[as_written(name) if set(self.texts).isdisjoint(meanings) else as_digest(name)] = at
+        return found
 
     def _shown(self, names: Sequence[object]) -> str:
         """Headers for a message. A row that hardly looks like any may be a vote, so its sentences are not shown."""
@@ -72,22 +99,26 @@ class Header:
 
     @cached_property
     def _expected(self) -> set[str]:
-        return set(map(_key, (*self.known, *self.aliases, *self.renames, *self.renames.values()))) - {""}
+        return set(map(header_key, (*self.known, *self.aliases, *self.renames, *self.renames.values()))) - {""}
 
     @cached_property
     def _known_by_key(self) -> dict[str, str]:
-        return {_key(name): name for name in self.known}
+        return {header_key(name): name for name in self.known}
 
     def _translate(self, names: Sequence[object], where: str) -> list[str]:
-        keys = [_key(name) for name in names]
+        keys = [header_key(name) for name in names]
         renamed = self._their_names_to_ours(keys, where)
         taken = set(map(self._our_name, renamed.values()))
         ours = [self._our_name(renamed.get(key, name)) for key, name in zip(keys, names, strict=True)]
         # A column that was given a name displaces the one that already had it.
         ours = [IGNORE if name in taken and key not in renamed else name for key, name in zip(keys, ours, strict=True)]
+        labels = set(map(header_key, self.labels))
+        ours = [IGNORE if key in labels else name for key, name in zip(keys, ours, strict=True)]
         for alias, name in self.aliases.items():
-            if name not in ours and _key(alias) in keys and _key(alias) not in renamed:
-                ours[keys.index(_key(alias))] = name
+            is_free = header_key(alias) in keys and header_key(alias) not in {*renamed, *labels}
+            # A header such as `p_a` is half of a feature, unless the table has no other vote.
+            if is_free and name not in ours and not (_SIDED.fullmatch(alias) and self._is_complete(ours)):
+                ours[keys.index(header_key(alias))] = name
         return ours
 
     def _their_names_to_ours(self, keys: Sequence[str], where: str) -> dict[str, str]:
@@ -95,8 +126,8 @@ class Header:
         oriented = {}
         for pair in self.renames.items():
             for theirs, ours in sorted((pair, pair[::-1]), key=lambda way: not self._is_ours(way[1])):
-                if _key(theirs) in keys and self._can_mean(self._our_name(ours)):
-                    oriented[_key(theirs)] = ours
+                if header_key(theirs) in keys and self._can_mean(self._our_name(ours)):
+                    oriented[header_key(theirs)] = ours
                     break
             else:
                 raise ParameterError(
@@ -106,7 +137,7 @@ class Header:
         return oriented
 
     def _our_name(self, name: object) -> str:
-        return self._known_by_key.get(_key(name)) or as_name(name)
+        return self._known_by_key.get(header_key(name)) or as_name(name)
 
     def _can_mean(self, name: str) -> bool:
         return self._is_ours(name) or bool(_SIDED.fullmatch(name))
@@ -124,5 +155,19 @@ class Header:
         return not absent and sided[1] != "full_conversation"  # it holds other models' answers
 
 
-def _key(name: object) -> str:
+def as_written(name: str) -> str:
+    """The working column that holds a column's values as the input has them. No header can clash with it."""
+    return f"{header_key(name)} as written"
+
+
+def as_digest(name: str) -> str:
+    """The same for a column of prompts or answers, of which only digests go further."""
+    return f"{header_key(name)} as digest"
+
+
+def is_carried(column: str) -> bool:
+    return column.endswith((as_written(""), as_digest("")))
+
+
+def header_key(name: object) -> str:
     return as_name(name).replace("_", "")

@@ -73,7 +73,9 @@ class FrameInput:
     def batches(self, header: Header) -> Iterator[RowBatch]:
         refuse_too_many_battles(len(self.frame))
         provenance = Provenance.of(self.frame) if "provenance" in self.frame.attrs else None
-        return RowBatch.of_frame(self.name, self.frame, header, provenance=provenance).split(header)
+        return RowBatch.of_frame(self.name, self.frame, header.of_table(provenance), provenance=provenance).split(
+            header
+        )
 
     def as_parquet(self, scratch: Path, header: Header) -> list[Path]:
         return _written([self.frame], self.name, scratch)

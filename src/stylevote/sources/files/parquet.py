@@ -17,8 +17,9 @@ from stylevote.sources.files.row_batch import RowBatch
 def read_parquet(path: Path, where: str, header: Header) -> Iterator[RowBatch]:
     with open_parquet(path, where) as file:
         schema, n_rows, start = file.schema_arrow, file.metadata.num_rows, 0
-        facts = {"simulated": is_simulated(schema), "provenance": provenance_in(schema, where)}
-        picked = header.pick(schema.names, where)
+        provenance = provenance_in(schema, where)
+        facts = {"simulated": is_simulated(schema), "provenance": provenance}
+        picked = header.of_table(provenance).pick(schema.names, where)
         size = row_batch.TEXT_ROWS if header.is_bulky(picked.positions) else max(n_rows, 1)
         for rows in file.iter_batches(size, columns=list(dict.fromkeys(picked.headers.values()))):
             columns = {name: rows[theirs] for name, theirs in picked.headers.items()}

@@ -18,7 +18,9 @@ _PANDAS_ATTRS = b"PANDAS_ATTRS"
 
 
 def write(battles: pd.DataFrame, out: Path) -> None:
-    provenance = Provenance.of(battles)
+    """`group` is not stored: `by` makes it again, from the table's labels."""
+    provenance = Provenance.of(battles).model_copy(update={"by": None})
+    battles = provenance.attach(battles.drop(columns="group", errors="ignore"))
     metadata = {_VERSION: str(FORMAT_VERSION), _METHOD: provenance.method, _PROVENANCE: provenance.model_dump_json()}
     if provenance.simulated:
         metadata[b"simulated"] = "true"

@@ -60,10 +60,28 @@ class RowBatch:
         merged = dict(zip(self.table.column_names, self.table.columns, strict=True)) | columns
         return replace(self, table=pa.table({name: values for name, values in merged.items() if values is not None}))
 
+    def header(self, name: str) -> str:
+        """What the input calls a column, for a message."""
+        return self.picked.headers.get(name, name)
+
+    def renamed(self, **names: str) -> Self:
+        """The same rows, with each of these columns under its new name. One that had that name is no longer read."""
+        batch = self.unreading(names.values())
+        moved = batch.with_columns(**dict.fromkeys(names), **{new: self[old] for old, new in names.items()})
+        headers = batch.picked.headers | {new: self.header(old) for old, new in names.items()}
+        return replace(moved, picked=batch.picked._replace(headers=headers))
+
+    def renamed_pair(self, **names: str) -> Self:
+        """As `renamed`, for two columns that a table can have both of, or neither."""
+        present, lacking = ([name for name in names if (name in self) == has] for has in (True, False))
+        if present and lacking:
+            raise InputError(f"{self.where} has the column {self.header(present[0])} but no {lacking[0]}.")
+        return self.renamed(**names) if present else self
+
     def unreading(self, names: Iterable[str]) -> Self:
         """The same rows without these columns, which join those that were not read."""
         present = [name for name in names if name in self]
-        unread = (*self.picked.unread, *(self.picked.headers[name] for name in present))
+        unread = (*self.picked.unread, *map(self.header, present))
         return replace(self.with_columns(**dict.fromkeys(present)), picked=self.picked._replace(unread=unread))
 
     def place(self, row: int) -> str:

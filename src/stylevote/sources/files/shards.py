@@ -12,6 +12,7 @@ from stylevote.sources.files.headers import Header
 from stylevote.sources.files.paths import format_of
 
 _SAMPLE = re.compile(r"[_.-]samples?$")
+_BESIDE_ANNOTATIONS = ("model_outputs", "reference_outputs", "leaderboard")  # the other files that AlpacaEval writes
 
 
 def choose_shards(files: Mapping[str, Path], folder: str, header: Header) -> tuple[dict[str, Path], list[str]]:
@@ -21,7 +22,11 @@ def choose_shards(files: Mapping[str, Path], folder: str, header: Header) -> tup
     # A release that comes with samples may also come in a second format.
     released = {_SAMPLE.sub("", stems[name]) for name in samples}
     released &= {stem for name, stem in stems.items() if format_of(files[name]) == "parquet"}
+    is_annotated = any(Path(stem).name == "annotations" for stem in stems.values())
     passed_over = {
+        "AlpacaEval's other files": [
+            name for name, stem in stems.items() if is_annotated and Path(stem).name in _BESIDE_ANNOTATIONS
+        ],
         "samples or copies of another file": samples
         + [name for name, stem in stems.items() if stem in released and format_of(files[name]) != "parquet"],
         "text with no header of votes": [name for name, path in files.items() if _is_prose(path, name, header)],

@@ -89,18 +89,21 @@ def holds_numbers(columns: Sequence[pa.Array]) -> bool:
     return pc.match_substring_regex(text, "|".join(_NUMBER.values())).true_count >= len(text) / 2
 
 
-def as_numbers(values: Column, name: str, *, whole: bool = False, semicolons: bool = False) -> np.ndarray:
+def as_numbers(
+    values: Column, name: str, *, whole: bool = False, small: bool = False, semicolons: bool = False
+) -> np.ndarray:
     """Read a column as float64, with a decimal point or a decimal comma, whichever all of its cells fit.
 
-    `1,234` fits both. It is read as thousands in a column of counts (`whole`), as decimals if every cell has three of
-    them, and is otherwise an error. So is `1.234` in a file with `semicolons`, where points often group thousands.
+    `1,234` fits both. It is read as thousands in a column of counts (`whole`), as decimals in one of `small` numbers
+    or if every cell has three of them, and is otherwise an error. So is `1.234` in a file with `semicolons`, where
+    points often group thousands.
     """
     values = as_arrow(values)
     if pa.types.is_integer(values.type) or pa.types.is_floating(values.type) or pa.types.is_boolean(values.type):
         numbers = values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     else:
         encoded = pc.dictionary_encode(as_scalars(values, name))
-        read = _read_numbers(_plain_digits(encoded.dictionary, name), name, whole, semicolons)
+        read = _read_numbers(_plain_digits(encoded.dictionary, name), name, whole, small, semicolons)
         numbers = read.take(encoded.indices).to_numpy(zero_copy_only=False)
     if (np.abs(numbers) > MAX_NUMBER).any():
         raise InputError(
@@ -121,7 +124,7 @@ def _plain_digits(values: pa.Array, name: str) -> pa.Array:
     return text
 
 
-def _read_numbers(text: pa.Array, name: str, whole: bool, semicolons: bool) -> pa.Array:
+def _read_numbers(text: pa.Array, name: str, whole: bool, small: bool, semicolons: bool) -> pa.Array:
     readings, misfits = {}, []
     for mark, group in (".,", ",."):
         misfit = text.filter(pc.invert(pc.match_substring_regex(text, _NUMBER[mark])))
@@ -142,7 +145,7 @@ def _read_numbers(text: pa.Array, name: str, whole: bool, semicolons: bool) -> p
     mark, other = ".," if "." in example else ",."
     if whole and not pc.all(pc.equal(readings[mark], pc.floor(readings[mark]))).as_py():
         return readings[other]
-    if len(marked) == pc.count(text).as_py() or (mark == "." and not semicolons):
+    if small or len(marked) == pc.count(text).as_py() or (mark == "." and not semicolons):
         return readings[mark]
     raise InputError(
         f"Column {name} holds {example!r}, which could be {example.replace(mark, '')} or a number with three decimals."

@@ -5,7 +5,7 @@ its rows and how to restate them in the standard columns. The steps in `shared` 
 """
 
 import pkgutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatch
 from functools import cache, partial
@@ -20,7 +20,7 @@ from stylevote.errors import InputError
 from stylevote.features import as_name
 from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
-from stylevote.sources.files.headers import Header
+from stylevote.sources.files.headers import Header, is_carried
 from stylevote.sources.files.row_batch import RowBatch
 from stylevote.sources.layouts.shared import columns
 from stylevote.sources.layouts.shared.combine import combine
@@ -41,27 +41,32 @@ def registry() -> dict[str, Layout]:
     return {name: import_module(f"{__name__}.{name}").LAYOUT for name in names}
 
 
-def header(renames: Mapping[str, str] | None) -> Header:
-    """The columns of all the layouts together. `renames` is the user's parameter `columns`."""
+def header(parameters: Parameters) -> Header:
+    """The columns of all the layouts together, with those that the user maps, selects on and groups by."""
     layouts = registry().values()
+    bulky = (*columns.ANSWERS, *(name for layout in layouts for name in layout.bulky))
     return Header(
         needs=(REQUIRED, *(layout.needs for layout in layouts)),  # a message names the first of those equally near
         known=(*columns.STANDARD, *_layout_columns()),
         advice="Name yours with the parameter columns, as in `-p columns vote=winner,left=model_a`.",
         aliases=columns.ALIASES | {alias: name for layout in layouts for alias, name in layout.aliases.items()},
-        renames=renames or {},
+        renames=parameters.columns or {},
         pairs=columns.PAIRS,
-        bulky=(*columns.ANSWERS, *(name for layout in layouts for name in layout.bulky)),
+        bulky=bulky,
+        texts=(*bulky, "prompt"),
+        carried=parameters.named_columns(),
     )
 
 
 def reserved_names() -> set[str]:
     """The names that a user's measure cannot take, because a column is read or written under them."""
-    known = {name.removesuffix("_a").removesuffix("_b") for name in header(None).known}
+    known = {name.removesuffix("_a").removesuffix("_b") for name in header(Parameters()).known}
     return known | {"full_conversation", "position"}  # `position` is the model's term for the side
 
 
-def read(batches: Iterable[RowBatch], name: str, parameters: Parameters) -> tuple[pd.DataFrame, Provenance]:
+def read(
+    batches: Iterable[RowBatch], name: str, parameters: Parameters, built_in: tuple[str, ...]
+) -> tuple[pd.DataFrame, Provenance]:
     """The votes of all the batches, ready for `finish`. Each batch has its own layout, since shards can differ."""
     filled: Iterator[RowBatch] = filter(len, map(RowBatch.without_empty_rows, batches))
     if (first := next(filled, None)) is None:
@@ -72,10 +77,11 @@ def read(batches: Iterable[RowBatch], name: str, parameters: Parameters) -> tupl
         text_language=parameters.text_language or _layout_of(first).text_language,
         mattr_window=parameters.mattr_window,
         own=parameters.measures or {},
+        built_in=built_in,
     )
-    work, filled = partial(_extract, settings=settings, labels=parameters.labels), chain([first], filled)
+    work, filled = partial(_extract, settings=settings, parameters=parameters), chain([first], filled)
     results: Iterator[Extract] = map(work, filled)
-    if header(None).is_bulky(first.table.column_names) and first.table.nbytes >= _PARALLEL_BYTES * first.share:
+    if header(parameters).is_bulky(first.table.column_names) and first.table.nbytes >= _PARALLEL_BYTES * first.share:
         from stylevote.sources.parallel import map_in_parallel
 
         # A user's function may hold a model or a connection, which cannot be sent to a worker.
@@ -88,11 +94,11 @@ def read(batches: Iterable[RowBatch], name: str, parameters: Parameters) -> tupl
     return combine(extracts, name, settings, parameters)
 
 
-def _extract(batch: RowBatch, settings: TextSettings, labels: Mapping[str, str] | None) -> Extract:
+def _extract(batch: RowBatch, settings: TextSettings, parameters: Parameters) -> Extract:
     layout = _layout_of(batch)
     votes = layout.restate(_as_read_by(layout, batch))
     standard = votes.batch.with_columns(**dict.fromkeys(_layout_columns()))
-    return extract(votes._replace(batch=standard), settings, labels)
+    return extract(votes._replace(batch=standard), settings, parameters)
 
 
 def _as_read_by(layout: Layout, batch: RowBatch) -> RowBatch:
@@ -107,17 +113,26 @@ def _as_read_by(layout: Layout, batch: RowBatch) -> RowBatch:
         kind = batch.table[name].type
         return is_guess and (pa.types.is_struct(kind) if name == "prompt" else pa.types.is_nested(kind))
 
+    def is_sideless(name: str) -> bool:
+        return layout.winner_first and name.endswith(("_a", "_b")) and name not in batch.picked.mapped
+
     own, of_layouts = (*layout.needs, *layout.optional), _layout_columns()
-    others = (name for name in batch.table.column_names if name not in own)
-    batch = batch.unreading([name for name in others if name in of_layouts or is_extra(name) or is_unreadable(name)])
-    unread = tuple(header for header in batch.picked.unread if not is_extra(header))
+    carried = {name: batch.header(name) for name in batch.table.column_names if is_carried(name)}
+    others = [name for name in batch.table.column_names if name not in (*own, *carried)]
+    tests = (of_layouts.__contains__, is_extra, is_unreadable, is_sideless)
+    batch = batch.unreading(name for name in others if any(test(name) for test in tests))
+    used = (*carried.values(), *["group"] * bool(batch.provenance))
+    unread = tuple(header for header in batch.picked.unread if not is_extra(header) and header not in used)
     return replace(batch, picked=batch.picked._replace(unread=unread))
 
 
 def _layout_of(batch: RowBatch) -> Layout:
-    """Of the layouts whose columns are all there, the one that needs the most, as the most specific."""
+    """Of the layouts whose columns are all there, the one that needs the most, as the most specific.
+
+    None fits a battle table that names no models, which is in the standard columns.
+    """
     fitting = (layout for layout in registry().values() if all(name in batch for name in layout.needs))
-    return max(fitting, key=lambda layout: len(layout.needs))
+    return max(fitting, key=lambda layout: len(layout.needs), default=registry()["standard"])
 
 
 def _layout_columns() -> list[str]:

@@ -3,12 +3,13 @@
 import pyarrow.compute as pc
 
 from stylevote.sources.files.row_batch import RowBatch
-from stylevote.sources.files.values import as_numbers, as_text
+from stylevote.sources.files.values import as_text
 from stylevote.sources.layouts.shared.layout import Layout, Votes
+from stylevote.sources.layouts.shared.winners import read_flags
 
 
 def _restate(batch: RowBatch) -> Votes:
-    tied = as_numbers(batch["both_equal"], "both_equal") == 1
+    tied = read_flags(batch, "both_equal")
     return Votes(batch.with_columns(winner=pc.if_else(tied, "tie", as_text(batch["winner"], "winner"))))
 
 

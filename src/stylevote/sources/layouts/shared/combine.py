@@ -12,6 +12,8 @@ from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
 from stylevote.sources import blanks, codes, labels
 from stylevote.sources.applicable import NEED_TEXT, refuse_if_set
+from stylevote.sources.files.dates import parse_timestamps
+from stylevote.sources.files.headers import as_written
 from stylevote.sources.files.row_batch import RowBatch
 from stylevote.sources.files.values import as_arrow, as_numbers, as_text, holds_numbers
 from stylevote.sources.layouts.shared import joining, lengths
@@ -19,7 +21,8 @@ from stylevote.sources.layouts.shared.answers import has_answers
 from stylevote.sources.layouts.shared.columns import NUMERIC_PAIRS
 from stylevote.sources.layouts.shared.extract import OTHER_LANGUAGE, Extract
 from stylevote.sources.measuring import TextSettings
-from stylevote.sources.table import BUILT_IN_FEATURES, leave_out
+from stylevote.sources.selection import Selection
+from stylevote.sources.table import BUILT_IN_FEATURES, leave_out, read_players
 from stylevote.sources.visible import BLANK_ANSWER, CHARACTERS, dropped_as_blank
 
 _COUNTS = (*FORMATTING, "length", "tokens")
@@ -38,10 +41,18 @@ def combine(
     facts = joining.inherited(extracts)
     facts["code_key"], notes = joining.match_codes(extracts)
     frame = joining.joined([extract.frame for extract in extracts])
+    if "model_a" in frame and not any(extract.needs_models for extract in extracts):
+        notes += _settle_models(frame)
     extracts.clear()
 
+    facts["labels"] = tuple(label for label in facts["labels"] if as_written(label) in frame)
+    frame = frame.assign(**{label: frame.pop(as_written(label)) for label in facts["labels"]})
     if with_text:
         lengths.settle_doubtful_blanks(frame)
+    if selection := Selection.of(parameters):
+        if "timestamp" in frame:  # while every row is there to show how dates are written
+            frame["timestamp"] = parse_timestamps(frame["timestamp"])
+        frame, facts["dropped"] = selection.narrow(frame, name, facts["dropped"])
     frame, facts["dropped"] = _wanted_rows(frame, settings, name, facts["dropped"])
     notes += [*facts.pop("notes"), *(note for batch in batches for note in batch.notes)]
     notes += _read_features(frame, semicolons=any(batch.semicolons for batch in batches))
@@ -56,12 +67,26 @@ def combine(
     _refuse_negative(frame)
     if not batches[0].provenance:  # a battle table has been through this
         facts["code_key"] = codes.disguise(frame)
-        notes += labels.pool_rare(
-            frame, (label for label in labels.GROUPED if any(label in batch for batch in batches))
-        )
+        given = {label: batch.header(label) for batch in batches for label in labels.GROUPED if label in batch}
+        notes += labels.pool_rare(frame, given)
         if "id" in frame:
             frame["id"] = pd.array(codes.without_sentences(frame["id"]), dtype="str")
     return frame, Provenance(name=name, notes=(*notes, *_unread_notes(batches)), **facts)
+
+
+def _settle_models(frame: pd.DataFrame) -> list[str]:
+    """Preference pairs often come from one model. If they all do, remove the names, in place, and keep the pairs."""
+    players = read_players(frame["model_a"], frame["model_b"])
+    is_battle = players.named() & (players.a != players.b)
+    if is_battle.all():
+        return []
+    if is_battle.any():
+        return [
+            "Pairs that do not name two different models were left out. To keep them, leave out the names with"
+            " `-p columns chosen_model=ignore,rejected_model=ignore`."
+        ]
+    del frame["model_a"], frame["model_b"]
+    return ["No pair names two different models, so the names were not read."]
 
 
 def _wanted_rows(

@@ -10,14 +10,20 @@ import pandas as pd
 import pyarrow as pa
 
 from stylevote.errors import InputError, ParameterError
+from stylevote.parameters import Parameters
+from stylevote.sources import codes, grouping
+from stylevote.sources.blanks import LENGTHS
+from stylevote.sources.columns_by_name import absent, find
+from stylevote.sources.files.headers import as_digest, as_written, is_carried
 from stylevote.sources.files.row_batch import RowBatch
-from stylevote.sources.files.values import distinct, is_text
+from stylevote.sources.files.values import as_text, distinct, is_text
 from stylevote.sources.layouts.shared.answers import from_text, has_answers
 from stylevote.sources.layouts.shared.columns import ANSWERS, WEIGHTS
 from stylevote.sources.layouts.shared.layout import TIE, Votes
 from stylevote.sources.layouts.shared.winners import read_outcomes
 from stylevote.sources.measuring import TextSettings
-from stylevote.sources.table import REQUIRED, WINNERS, read_players
+from stylevote.sources.selection import Selection
+from stylevote.sources.table import REQUIRED, WINNERS, Players, read_players
 
 OTHER_LANGUAGE = "is in another language"  # a working column, named so that no feature can clash with it
 _NOT_COPIED = (*REQUIRED, *WEIGHTS, *ANSWERS, "prompt", "language", "turn")
@@ -27,37 +33,58 @@ class Extract(NamedTuple):
     frame: pd.DataFrame  # a row for each vote
     batch: RowBatch  # emptied of its rows, for what it says about its file
     sides: bool
+    needs_models: bool
 
 
-def extract(votes: Votes, settings: TextSettings, labels: Mapping[str, str] | None) -> Extract:
-    batch, outcomes, rows = votes.batch, votes.outcomes, votes.rows
-    _check_parameters(votes, settings, labels)
-    players = read_players(batch["model_a"], batch["model_b"])
-    if rows is None:
+def extract(votes: Votes, settings: TextSettings, parameters: Parameters) -> Extract:
+    batch, selection = votes.batch, Selection.of(parameters)
+    _check_parameters(votes, settings, parameters.labels)
+    if votes.outcomes is None:  # `where` and `by` go by what a winner's label means, not by its spelling
+        batch = batch.with_columns(**{as_written("winner"): None})
+    if votes.rows is None:
         _refuse_weights(batch)
+    players = read_players(batch["model_a"], batch["model_b"]) if "model_a" in batch else None
+    given = _given_columns(batch, players, settings)
+    grouping.refuse_text(given, parameters.by)
+    wanted = selection.could_want(given) & ~np.asarray(given.get(OTHER_LANGUAGE, False))
+    outcomes = votes.outcomes
     if outcomes is None:
-        outcomes = read_outcomes(batch, players, labels or {})
+        nobody = Players(np.zeros(len(batch), int), np.zeros(len(batch), int), [""])
+        outcomes = read_outcomes(batch, players or nobody, parameters.labels or {}, wanted)
 
-    copied = [name for name in batch.table.column_names if name not in _NOT_COPIED]
-    given: dict[str, Any] = {name: _for_pandas(batch[name]) for name in copied}
-    given["model_a"] = pd.Categorical.from_codes(players.a, players.names)
-    given["model_b"] = pd.Categorical.from_codes(players.b, players.names)
+    derived = from_text(batch, settings, wanted)
+    # What the input gives wins over what is derived. But its `pair_id` may not know a pair in the other order.
+    frame = given.assign(**{name: x for name, x in derived.items() if name not in given or name == "pair_id"})
+    frame = frame if votes.rows is None else frame.iloc[votes.rows]
+    frame["winner"] = pd.Categorical.from_codes(np.where(outcomes > TIE, -1, outcomes), WINNERS)
+    if votes.probability is not None:
+        frame["probability"] = votes.probability
+    for parameter, name in [*selection.columns(), *([("by", parameters.by)] if parameters.by else ())]:
+        if name not in LENGTHS and find(frame[:0], name) is None:  # lengths come once every row is read
+            raise absent(parameter, name, batch.where, frame, (*batch.picked.headers.values(), *batch.picked.unread))
+    emptied = replace(batch, table=batch.table.schema.empty_table(), kept=None)
+    return Extract(frame, emptied, votes.sides, votes.needs_models)
+
+
+def _given_columns(batch: RowBatch, players: Players | None, settings: TextSettings) -> pd.DataFrame:
+    """The columns that go on as they are, and as digests those of text that the user names."""
+    given: dict[str, Any] = {}
+    for name in (name for name in batch.table.column_names if name not in _NOT_COPIED):
+        values = as_text(batch[name], batch.header(name)) if is_carried(name) else batch[name]
+        given[name] = codes.digests(values) if name.endswith(as_digest("")) else _for_pandas(values)
+    if players:
+        given["model_a"] = pd.Categorical.from_codes(players.a, players.names)
+        given["model_b"] = pd.Categorical.from_codes(players.b, players.names)
     if settings.keep_language != "all":
         given["language"] = _for_pandas(batch["language"])
         given[OTHER_LANGUAGE] = _in_other_language(batch, settings.keep_language)
-    derived = from_text(batch, settings, wanted=~given.get(OTHER_LANGUAGE, np.zeros(len(batch), bool)))
-    if "pair_id" in derived:  # the input's own may not know that two rows are one pair in both orders
-        given.pop("pair_id", None)
-    frame = pd.DataFrame(derived | given, copy=False)
-    frame = frame if rows is None else frame.iloc[rows]
-    frame["winner"] = pd.Categorical.from_codes(np.where(outcomes > TIE, -1, outcomes), WINNERS)
-    return Extract(frame, replace(batch, table=batch.table.schema.empty_table(), kept=None), votes.sides)
+    return pd.DataFrame(given, pd.RangeIndex(len(batch)), copy=False)
 
 
 def _in_other_language(batch: RowBatch, kept: str) -> np.ndarray:
-    codes, languages = distinct(batch["language"], "language")
+    places, languages = distinct(batch["language"], "language")
     tags = [language.casefold() for language in languages]
-    return np.array([kept not in (tag, re.split("[-_]", tag)[0]) for tag in tags])[codes]
+    return np.array([kept not in (tag, re.split("[-_]", tag)[0]) for tag in tags])[places]
 
 
 def _check_parameters(votes: Votes, settings: TextSettings, labels: Mapping[str, str] | None) -> None:

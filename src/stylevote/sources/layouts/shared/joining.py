@@ -36,6 +36,10 @@ def inherited(extracts: list[Extract]) -> dict[str, Any]:
     batches = [extract.batch for extract in extracts]
     records = [batch.provenance.model_dump(include=_ALIKE) if batch.provenance else {} for batch in batches]
     for batch, record in zip(batches, records, strict=True):
+        if ("model_a" in batch) != ("model_a" in batches[0]):
+            raise InputError(
+                f"Only one of {batches[0].where} and {batch.where} names models, so they cannot be joined."
+            )
         if record != records[0]:
             raise InputError(f"{batches[0].where} and {batch.where} were not prepared alike, so they cannot be joined.")
     tables = {batch.where: batch.provenance for batch in batches if batch.provenance}
@@ -49,6 +53,7 @@ def inherited(extracts: list[Extract]) -> dict[str, Any]:
         "simulated": any(batch.simulated for batch in batches) or any(table.simulated for table in tables.values()),
         "sides": all(extract.sides for extract in extracts) and all(table.sides for table in tables.values()),
         "settings": {name: value for name, value in settings[0].items() if all(s.get(name) == value for s in settings)},
+        "labels": tuple(dict.fromkeys(name for table in tables.values() for name in table.labels)),
         "dropped": dict(sum((Counter(table.dropped) for table in whole), Counter())),
         "notes": [note for table in whole for note in table.notes],
     }
@@ -56,7 +61,7 @@ def inherited(extracts: list[Extract]) -> dict[str, Any]:
 
 def match_codes(extracts: list[Extract]) -> tuple[str | None, list[str]]:
     """The `code_key` that battle tables share. If they share none, keep their groups apart, in place, and say so."""
-    coded = [(frame, batch) for frame, batch, _ in extracts if not frame.columns.intersection(codes.CODED).empty]
+    coded = [(frame, batch) for frame, batch, *_ in extracts if not frame.columns.intersection(codes.CODED).empty]
     keys = {batch.where: batch.provenance.code_key for _, batch in coded if batch.provenance}
     if len(keys) < 2 or (len(set(keys.values())) == 1 and None not in keys.values()):
         return next(iter(keys.values()), None), []

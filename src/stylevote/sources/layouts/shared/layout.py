@@ -18,6 +18,8 @@ class Votes(NamedTuple):
     outcomes: np.ndarray | None = None  # `A_WINS` and so on, for each vote. None: read the labels in column `winner`
     rows: np.ndarray | None = None  # the row of the batch behind each outcome. None: each row is one vote
     sides: bool = True  # A and B are the sides that the voter saw
+    probability: np.ndarray | None = None  # in soft votes, the chance that A is the better
+    needs_models: bool = True  # otherwise the votes are of use without two different models
 
 
 @dataclass(frozen=True)
@@ -31,3 +33,4 @@ class Layout:
         str, ...
     ] = ()  # columns of the release that are not read and need no remark, with * and ? as wildcards
     text_language: str = "en"
+    winner_first: bool = False  # the winner becomes side A, so the input's own `_a` and `_b` columns belong to no side

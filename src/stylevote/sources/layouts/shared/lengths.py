@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from stylevote.sources.blanks import LENGTHS
+from stylevote.sources.blanks import LENGTHS, answerers
 from stylevote.sources.layouts.shared.answers import MAYBE_NULL, NULL, PRESENCE, WRITTEN
 from stylevote.sources.visible import CHARACTERS, zero_where_blank
 
@@ -12,7 +12,7 @@ def settle_doubtful_blanks(frame: pd.DataFrame) -> None:
     """Where a format writes null as blank, a model that has nothing but blanks has nulls. Mark them, in place."""
     presence = frame[PRESENCE].to_numpy(float, copy=True)
     if (presence == MAYBE_NULL).any():
-        models = frame[["model_a", "model_b"]].to_numpy()
+        models = np.column_stack([answerers(frame, side) for side in "ab"])
         answered = pd.Series(models.ravel()).isin(models[presence == WRITTEN]).to_numpy().reshape(models.shape)
         presence[(presence == MAYBE_NULL) & ~answered] = NULL
         frame[PRESENCE] = presence

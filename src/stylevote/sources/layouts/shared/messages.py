@@ -61,19 +61,25 @@ class Messages:
         first = np.searchsorted(self.owners, np.arange(self.n_rows))
         return self.texts.take(pa.array(first, mask=self.counts() == 0))
 
+    def as_lists(self) -> pa.Array:
+        """A column that `read_messages` reads back."""
+        speakers = pa.array(["user", "assistant", "system"]).take(self.roles)
+        messages = pa.StructArray.from_arrays([speakers, self.texts], _FIELDS[0])
+        return pa.LargeListArray.from_arrays(np.searchsorted(self.owners, np.arange(self.n_rows + 1)), messages)
+
 
 def read_messages(batch: RowBatch, name: str, role: int) -> Messages:
     """The column `name`, in which a text that names no speaker is said by `role`."""
-    column = batch[name]
+    column, header = batch[name], batch.header(name)
     if is_text(column) and (name.startswith("conversation") or _spells_lists(batch, name)):
         column = parse_lists(batch, name)
     listed = is_list(column)
     items, owners = flattened(column) if listed else (column, np.arange(len(column)))
     fields = next((names for names in _FIELDS if has_fields(items, *names)), None)
     if fields is None:
-        return Messages(_as_strings(items, name), np.full(len(items), role), owners, len(column), listed, False)
+        return Messages(_as_strings(items, header), np.full(len(items), role), owners, len(column), listed, False)
     roles, contents = (pc.struct_field(items, field) for field in fields)
-    return Messages(_contents(contents, name), _roles(roles, name), owners, len(column), listed)
+    return Messages(_contents(contents, header), _roles(roles, header), owners, len(column), listed)
 
 
 def looks_like_turns(column: pa.Array) -> bool:
@@ -97,7 +103,7 @@ def parse_lists(batch: RowBatch, name: str) -> pa.Array:
         parsed = pa.nulls(0)
     if len(parsed) != len(column) or not pa.types.is_nested(parsed.type):
         raise InputError(
-            f"Column {name} of {batch.where} must hold a JSON list in every row, with its turns in order."
+            f"Column {batch.header(name)} of {batch.where} must hold a JSON list in every row, with its turns in order."
             " pandas does not write lists to CSV as JSON: save such a table as Parquet or JSON Lines."
         )
     return parsed

@@ -8,7 +8,7 @@ import numpy as np
 from stylevote.console import quoted
 from stylevote.errors import InputError, ParameterError
 from stylevote.sources.files.row_batch import RowBatch
-from stylevote.sources.files.values import distinct
+from stylevote.sources.files.values import as_numbers, distinct
 from stylevote.sources.layouts.shared.layout import A_WINS, B_WINS, NO_VOTE, TIE
 from stylevote.sources.table import WINNERS, Players, normalised_name
 
@@ -17,14 +17,18 @@ _WORDS = {
     **dict.fromkeys(("model a", "modela", "a", "a better", "left"), A_WINS),
     **dict.fromkeys(("model b", "modelb", "b", "b better", "right"), B_WINS),
     **dict.fromkeys(("tie", "draw", "both good", "both bad", "tie (bothbad)", "tie(bothbad)", "tie (both bad)"), TIE),
+    # Graded labels, as Arena-Hard's judges give them. A clear win counts as one win.
+    **dict.fromkeys(("a>>b", "a>b", "b<<a", "b<a"), A_WINS),
+    **dict.fromkeys(("b>>a", "b>a", "a<<b", "a<b"), B_WINS),
+    **dict.fromkeys(("a=b", "b=a"), TIE),
     "tie (inconsistent)": TIE,  # MT-Bench's, where a judge changed its verdict with the order of the answers
     **dict.fromkeys(("", "idk"), NO_VOTE),
 }
 _MEANINGS = _WORDS | {"no vote": NO_VOTE, "name": NAME}
 
 
-def read_outcomes(batch: RowBatch, players: Players, own_labels: Mapping[str, str]) -> np.ndarray:
-    """The outcome that each row's `winner` means. `own_labels` is the user's parameter `labels`."""
+def read_outcomes(batch: RowBatch, players: Players, own_labels: Mapping[str, str], wanted: np.ndarray) -> np.ndarray:
+    """The outcome that each row's `winner` means, with the user's `labels`. Only a `wanted` row can be at fault."""
     user_words = _user_words(own_labels)
     codes, labels = distinct(batch["winner"], "winner")
     words = [_plain(label) for label in labels]
@@ -34,7 +38,7 @@ def read_outcomes(batch: RowBatch, players: Players, own_labels: Mapping[str, st
     by_name = _by_name(codes, maybe_names, players)
     outcomes = np.where(by_word == NAME, by_name, by_word)
 
-    playing = players.named() & (players.a != players.b)
+    playing = wanted & players.named() & (players.a != players.b)
     if (ambiguous := playing & (by_name != UNKNOWN) & (by_name != outcomes)).any():
         row = int(ambiguous.argmax())
         label = labels[codes[row]]
@@ -45,15 +49,27 @@ def read_outcomes(batch: RowBatch, players: Players, own_labels: Mapping[str, st
         )
     if (unknown := playing & (outcomes == UNKNOWN)).any():
         row = int(unknown.argmax())
+        is_fraction = any(re.fullmatch(r"0?[.,]\d*[1-46-9]\d*", label) for label in labels)
         raise InputError(
             f"Unknown winner {quoted(labels[codes[row]])}, first in {batch.place(row)}. Write model_a, model_b, tie or"
             " the winning model's name, or map your words as in `-p labels gauche=model_a,droite=model_b`."
+            + (" If it is the chance that A wins, use `-p columns winner=probability`." if is_fraction else "")
         )
     return outcomes
 
 
+def read_flags(batch: RowBatch, name: str) -> np.ndarray:
+    """A column of true or false, as 1 or 0 too. A blank is false."""
+    numbers = np.nan_to_num(as_numbers(batch[name], batch.header(name)))
+    if (wrong := ~np.isin(numbers, (0, 1))).any():
+        place = batch.place(int(wrong.argmax()))
+        raise InputError(f"Column {batch.header(name)} holds {numbers[wrong][0]:g} in {place}. Write true or false.")
+    return numbers == 1
+
+
 def _plain(label: str) -> str:
     words = re.sub(r"(?<=\w)[_-]", " ", normalised_name(label).strip().casefold())
+    words = re.sub(r"^\[*([ab])\s*([<=>]+)\s*([ab])\]*$", r"\1\2\3", words)
     return re.sub(r"^(-?\d+)[.,]0$", r"\1", " ".join(words.split()))
 
 
