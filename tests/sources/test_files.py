@@ -112,6 +112,13 @@ def test_a_name_survives_its_encoding(name, encoding, tmp_path):
     assert any("not Unicode" in note for note in Provenance.of(battles).notes) != encoding.startswith("utf")
 
 
+def test_the_first_accent_can_come_late(tmp_path, monkeypatch):
+    monkeypatch.setattr(decoding, "BLOCK_BYTES", 100)
+    for encoding in ("utf-8", "cp1252"):
+        text = PLAIN + "x,y,a\n" * 50 + "Modèle,y,a\n"
+        assert sv.load(written(tmp_path, "votes.csv", text.encode(encoding)))["model_a"].iloc[-1] == "Modèle"
+
+
 def test_spaces_around_a_quoted_cell_are_not_part_of_it(tmp_path):
     battles = sv.load(written(tmp_path, "votes.csv", 'model_a, model_b, winner\n"x, ", "y,1" , "a"\n'))
     assert battles.to_numpy().tolist() == [["x,", "y,1", "model_a"]]

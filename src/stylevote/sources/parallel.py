@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from joblib import Parallel, cpu_count, delayed
+from joblib.externals.loky import get_reusable_executor
 
 from stylevote.console import with_progress
 
 T = TypeVar("T")
 
 _MAX_WORKERS = 8  # each may take up to 1 GB
-_MAX_STREAM_WORKERS = 4  # each takes some 300 MB, and one process that reads cannot feed more
+_MAX_STREAM_WORKERS = 3  # each takes some 300 MB, and a million votes must be read within 2 GB
 
 
 def in_parallel(
@@ -35,4 +36,5 @@ def map_in_parallel(work: Callable[[Any], T], stream: Iterable[Any]) -> Iterator
     """`work` of each item, in order. An item is taken from the `stream` only when a worker is about to be free."""
     workers = min(cpu_count(), _MAX_STREAM_WORKERS)
     pool = Parallel(workers, return_as="generator", batch_size=1, pre_dispatch=workers + 1, max_nbytes=None)
-    return pool(map(delayed(work), stream))
+    yield from pool(map(delayed(work), stream))
+    get_reusable_executor(reuse=True).shutdown()  # the caller needs the workers' memory to join their results

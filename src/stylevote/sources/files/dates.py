@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from stylevote.console import quoted
 from stylevote.errors import InputError
-from stylevote.sources.files.values import Column, as_arrow, as_numbers, as_text_or_missing, is_text
+from stylevote.sources.files.values import Column, as_arrow, as_numbers, as_text_or_missing, cast_if_plain, is_text
 
 _TYPE = "datetime64[us, UTC]"
 _FIX = "Write dates as 2025-01-31, or leave the column out with `-p columns timestamp=ignore`."
@@ -16,7 +16,7 @@ _SPREADSHEET_1970 = 25_569  # spreadsheets count days from 1899-12-30
 
 def parse_timestamps(values: Column) -> pd.arrays.DatetimeArray:
     """Read text, epoch numbers, spreadsheet day counts, dates, and naive or zoned times."""
-    values = as_arrow(values)
+    values = cast_if_plain(as_arrow(values), pa.float64(), pa.timestamp("us"), pa.timestamp("us", "UTC"))
     if pa.types.is_timestamp(values.type) or pa.types.is_date(values.type):
         return values.cast(pa.timestamp("us", "UTC"), safe=False).to_pandas().array
     if is_text(values) or pa.types.is_nested(values.type):

@@ -12,7 +12,7 @@ import chardet
 from stylevote.errors import InputError
 from stylevote.sources.limits import refuse_expansion
 
-BLOCK_BYTES = 16_000_000
+BLOCK_BYTES = 5_000_000
 # Unicode, and what Windows saves in Western Europe, in Cyrillic, and in Chinese, Japanese and Korean.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _ENCODINGS += ["cp1252", "cp1251", "gb18030", "cp932", "cp949"]
@@ -26,21 +26,21 @@ class Block(NamedTuple):
 
 
 def text_blocks(path: Path, where: str) -> Iterator[Block]:
-    decoder = None
+    encoding, is_first = "ascii", True
     for data, share, is_last in _byte_blocks(path, where):
-        if is_first := decoder is None:
-            found = chardet.detect(data, max_bytes=BLOCK_BYTES, include_encodings=_ENCODINGS)["encoding"]
-            encoding = "utf-8" if found in (None, "ascii") else str(found)
-            guessed = not encoding.lower().startswith("utf")
-            notes = (f"{where} is not Unicode and was read as {encoding}.",) if guessed else ()
-        decoder = decoder or codecs.getincrementaldecoder(encoding)()
+        if is_first or (encoding == "ascii" and not data.isascii()):  # the first accent can come late
+            encoding = (
+                chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+            )
+            decoder = codecs.getincrementaldecoder(encoding)()
         try:
             text = decoder.decode(data, is_last)
         except UnicodeError:
             raise InputError(f"Cannot read {where}: it is not text in one encoding. Save it as UTF-8.") from None
         if is_first and is_last and not text.strip():
             raise InputError(f"{where} is empty.")
-        yield Block(text, share, is_last, notes)
+        is_first, is_sure = False, encoding.lower().startswith(("ascii", "utf"))
+        yield Block(text, share, is_last, () if is_sure else (f"{where} is not Unicode and was read as {encoding}.",))
 
 
 def count_lines(path: Path, where: str) -> int:

@@ -16,8 +16,8 @@ from stylevote.sources.files.headers import Header, Picked
 from stylevote.sources.files.values import Column, as_arrow, is_text
 
 # Rows with answers are read this many at a time, and passed on in batches of this size, which bounds memory.
-TEXT_ROWS = 10_000
-_TEXT_BYTES = 20_000_000
+TEXT_ROWS = 5_000
+_TEXT_BYTES = 6_000_000
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The values of a column, however they were stored, read as text, numbers or lists."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TypeAlias
 
 import numpy as np
@@ -98,7 +99,7 @@ def as_numbers(
     or if every cell has three of them, and is otherwise an error. So is `1.234` in a file with `semicolons`, where
     points often group thousands.
     """
-    values = as_arrow(values)
+    values = cast_if_plain(as_arrow(values), pa.int64() if whole or semicolons else pa.float64())
     if pa.types.is_integer(values.type) or pa.types.is_floating(values.type) or pa.types.is_boolean(values.type):
         numbers = values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     else:
@@ -111,6 +112,15 @@ def as_numbers(
             " Give a smaller number or leave the cell empty."
         )
     return numbers
+
+
+def cast_if_plain(values: pa.Array, *types: pa.DataType) -> pa.Array:
+    """Text as the first of these types that Arrow can read every cell as, which is many times quicker than our rules."""
+    for kind in types if is_text(values) else ():
+        with suppress(pa.ArrowInvalid):
+            values[:100].cast(kind)  # Arrow goes on to the end after a fault
+            return values.cast(kind)
+    return values
 
 
 def _plain_digits(values: pa.Array, name: str) -> pa.Array:
