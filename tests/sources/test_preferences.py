@@ -77,6 +77,12 @@ def test_what_the_two_share_before_they_part_is_not_measured(chosen, rejected):
     assert battles.loc[0, ["length_a", "length_b"]].tolist() == [len("\n".join(side)) for side in (chosen, rejected)]
 
 
+def test_transcripts_can_be_a_few_of_the_rows():
+    dialogue = {"chosen": transcript("Hi", "Hello"), "rejected": "No"}
+    battles = sv.load(pd.DataFrame([ANSWERS] * 3 + [dialogue, FORMS["transcripts"]]))
+    assert battles["length_a"].tolist() == [16, 16, 16, len(dialogue["chosen"].strip()), 16]
+
+
 def test_a_missing_answer_is_unknown_and_is_counted_by_its_side():
     rows = [{"chosen": chat("?", ""), "rejected": chat("?")}, {"chosen": chat("?", "a"), "rejected": None}]
     provenance = Provenance.of(sv.load(pd.DataFrame(rows)))

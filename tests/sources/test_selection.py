@@ -109,7 +109,7 @@ def test_a_value_that_no_row_has_is_noted(source):
         ({"since": "2026-01-01"}, "run from 2024-12-28 to 2025-01-27"),
         ({"where": "jugde=ann"}, "where cannot act: .* no column 'jugde'. It has .*'[Jj]udge'"),
         ({"by": "jugde"}, "by cannot act: .* no column 'jugde'. It has .*'week'"),
-        ({"by": "id"}, "unique or nearly so, with 60 in 60 battles"),
+        ({"by": "id"}, "60 values in 60 battles.* unique or nearly so"),
         ({"where": "prompt_id=1"}, "holds codes"),
         *(({"where": text}, "write COLUMN=VALUE") for text in ("judge", "turns>=2", "judge!=ann", "judge==ann", "=a")),
         *(({"since": day}, "write a date as") for day in ("01/02/2025", 2025, "2025-02", "2025-01-31 10:00")),

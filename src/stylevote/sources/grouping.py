@@ -62,8 +62,8 @@ def _refuse_unfit(groups: pd.Series, by: str) -> None:
     rare = labels.are_rare(given) & (header_key(by) not in PERIODS)
     if rare.mean() > 0.5:
         raise ParameterError(
-            f"{opening} its values are unique or nearly so, with {given.nunique():,} in {len(given):,} battles."
-            f" Most battles must be in groups of {labels.MIN_ROWS} or more."
+            f"{opening} it has {given.nunique():,} values in {len(given):,} battles, and most battles must be in groups"
+            f" of {labels.MIN_ROWS} or more. Its values are unique or nearly so, or the votes are too few."
         )
     if not all(map(labels.is_short, given[~rare].unique())):
         raise ParameterError(

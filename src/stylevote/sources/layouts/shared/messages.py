@@ -84,10 +84,10 @@ def read_messages(batch: RowBatch, name: str, role: int) -> Messages:
 
 def looks_like_turns(column: pa.Array) -> bool:
     """Whether a column of text mostly spells out lists of texts."""
-    return mostly(column, _SPELT_TEXTS)
+    return _mostly(column, _SPELT_TEXTS)
 
 
-def mostly(column: pa.Array, pattern: str) -> bool:
+def _mostly(column: pa.Array, pattern: str) -> bool:
     return is_text(column) and pc.match_substring_regex(column, pattern).true_count > column.is_valid().true_count / 2
 
 
@@ -131,7 +131,7 @@ def _roles(speakers: pa.Array, name: str) -> np.ndarray:
 
 def _spells_lists(batch: RowBatch, name: str) -> bool:
     """Whether text spells out messages or turns. An answer can itself be a list, so turns need a listed prompt too."""
-    if mostly(batch[name], _SPELT_MESSAGES):
+    if _mostly(batch[name], _SPELT_MESSAGES):
         return True
     if not all(looks_like_turns(batch[column]) for column in ("prompt", "response_a") if column in batch):
         return False
