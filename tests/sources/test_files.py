@@ -47,6 +47,7 @@ SAVED = {
     "mixed-ends.csv": CSV.replace("NA\n", "NA\r\n", 3).encode(),
     "title.csv": f"sep=,\nVotes; March, 2025,,,,,,,\n\n{CSV}".encode(),
     "empty-rows.csv": CSV.replace("NA\n", "NA\n\n,,,,,,,,\n  \n").encode(),
+    "spare-commas.csv": CSV.replace("NA\n", "NA,\n", 5).replace("NA,\n", "NA,,\n", 1).encode(),
     "headers.csv": FRAME.rename(columns=lambda name: f" {name.replace('_', ' ').title()} ").to_csv().encode(),
     "packed.csv.gz": gzip.compress(CSV.encode()),
     "lines.jsonl": FRAME.to_json(orient="records", lines=True, date_format="iso").replace("\n", "\r\n\n").encode(),

@@ -99,6 +99,13 @@ def test_pairs_with_no_models_survive_preparing_editing_and_joining(tmp_path):
         pd.testing.assert_frame_equal(again[-1:].reset_index(drop=True), battles[:1])
 
 
+def test_a_battle_table_that_was_edited_wrongly_is_refused():
+    battles = sv.load(pd.DataFrame([ANSWERS]))
+    for edit, message in (({"model_a": "x"}, "model_a but no model_b"), ({"winner": "oops"}, "Unknown winner")):
+        with pytest.raises(InputError, match=message):
+            sv.load(battles.assign(**edit))
+
+
 def test_models_are_read_where_they_differ():
     def load(**models):
         return sv.load(pd.DataFrame([ANSWERS] * 2).assign(**models))

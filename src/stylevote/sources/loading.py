@@ -40,9 +40,8 @@ def from_origin(origin: Origin, key: Callable[[], str], parameters: Parameters, 
     _check_parameters(origin.kind, parameters)
     built_in = _wanted_measures(only, parameters)
     if len(origin.files) == 1 and prepared.is_prepared(*origin.files.values()):
-        return _finish(
-            _read_prepared(origin, parameters, built_in), parameters, built_in
-        )  # as quick to read as a cache entry
+        # Not cached, because it is as quick to read as a cache entry.
+        return _finish(_read_prepared(origin, parameters, built_in), parameters, built_in)
 
     def compute() -> pd.DataFrame:
         return _finish(_read(origin, parameters, built_in), parameters, built_in)

@@ -54,13 +54,23 @@ def _split(line: str, delimiter: str) -> list[str]:
     return next(csv.reader([line[: csv.field_size_limit()]], delimiter=delimiter, skipinitialspace=True))
 
 
+def _cell(delimiter: str) -> str:
+    return rf'(?: *+{_QUOTED} *+|(?! *+")[^{delimiter}\r\n]*+)'
+
+
+def _without_spare_delimiters(text: str, delimiter: str, width: int) -> str:
+    """Some programs end every row with a delimiter. Empty cells past the header's last hold nothing to lose."""
+    first, further = _cell(delimiter), f"(?:[{delimiter}]{_cell(delimiter)})"
+    row = rf"({first}{further}{{,{width - 1}}}+)(?:[{delimiter}]++(?=[\r\n]))?({further}*+[\r\n])"
+    return re.sub(row, r"\1\2", text)
+
+
 def _whole_rows(blocks: Iterable[Block], delimiter: str, line: int, where: str) -> Iterator[tuple[Block, int]]:
     """The blocks, cut again between rows, each with the number of its first line.
 
     Arrow lets a stray quote swallow the rows that follow it, so a row counts as whole only if its quotes are in order.
     """
-    plain = rf"[^{delimiter}\r\n]*+"
-    cell = rf'(?: *+{_QUOTED} *+|(?! *+"){plain})'
+    cell = _cell(delimiter)
     rows = re.compile(rf"(?:{cell}(?:[{delimiter}]{cell})*+(?:\r?\n|\r(?!\Z)))*+")
     rest = ""
     for block in blocks:
@@ -103,6 +113,8 @@ def _parse(text: str, delimiter: str, width: int, wanted: Iterable[int], line: i
             ),
         )
     except pa.ArrowInvalid:  # its message quotes the row, which may hold an answer
+        if (trimmed := _without_spare_delimiters(text, delimiter, width)) != text:
+            return _parse(trimmed, delimiter, width, map(int, types), line, where)
         found = uneven and re.search(rf"(?m)^{re.escape(uneven[0].text)}\r*$", text)
         if not found:
             raise InputError(f"Cannot read {where}: its rows do not fit its header.") from None

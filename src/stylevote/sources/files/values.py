@@ -115,7 +115,7 @@ def as_numbers(
 
 
 def cast_if_plain(values: pa.Array, *types: pa.DataType) -> pa.Array:
-    """Text as the first of these types that Arrow can read every cell as, which is many times quicker than our rules."""
+    """Text as the first of these types that Arrow can read every cell as, which is far quicker than our rules."""
     for kind in types if is_text(values) else ():
         with suppress(pa.ArrowInvalid):
             values[:100].cast(kind)  # Arrow goes on to the end after a fault

@@ -6,26 +6,23 @@ its rows and how to restate them in the standard columns. The steps in `shared` 
 
 import pkgutil
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from fnmatch import fnmatch
 from functools import cache, partial
 from importlib import import_module
 from itertools import chain
 
 import pandas as pd
-import pyarrow as pa
 
 from stylevote.console import with_progress
 from stylevote.errors import InputError
-from stylevote.features import as_name
 from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
-from stylevote.sources.files.headers import Header, is_carried
+from stylevote.sources.files.headers import Header
 from stylevote.sources.files.row_batch import RowBatch
 from stylevote.sources.layouts.shared import columns
 from stylevote.sources.layouts.shared.combine import combine
 from stylevote.sources.layouts.shared.extract import Extract, extract
 from stylevote.sources.layouts.shared.layout import Layout
+from stylevote.sources.layouts.shared.unread import as_read_by
 from stylevote.sources.limits import refuse_too_many_battles
 from stylevote.sources.measuring import TextSettings
 from stylevote.sources.table import REQUIRED
@@ -51,7 +48,7 @@ def header(parameters: Parameters) -> Header:
         advice="Name yours with the parameter columns, as in `-p columns vote=winner,left=model_a`.",
         aliases=columns.ALIASES | {alias: name for layout in layouts for alias, name in layout.aliases.items()},
         renames=parameters.columns or {},
-        pairs=columns.PAIRS,
+        pairs=("model", *columns.PAIRS),
         bulky=bulky,
         texts=(*bulky, "prompt"),
         carried=parameters.named_columns(),
@@ -96,34 +93,9 @@ def read(
 
 def _extract(batch: RowBatch, settings: TextSettings, parameters: Parameters) -> Extract:
     layout = _layout_of(batch)
-    votes = layout.restate(_as_read_by(layout, batch))
+    votes = layout.restate(as_read_by(layout, batch, _layout_columns()))
     standard = votes.batch.with_columns(**dict.fromkeys(_layout_columns()))
     return extract(votes._replace(batch=standard), settings, parameters)
-
-
-def _as_read_by(layout: Layout, batch: RowBatch) -> RowBatch:
-    """The batch without the columns that this layout has no use for."""
-
-    def is_extra(header: str) -> bool:
-        return any(fnmatch(as_name(header), pattern) for pattern in layout.extras)
-
-    def is_unreadable(name: str) -> bool:
-        """Records or lists, under a header that was only guessed to mean a feature or a label."""
-        is_guess = name not in columns.STANDARD or as_name(batch.picked.headers[name]) in columns.ALIASES
-        kind = batch.table[name].type
-        return is_guess and (pa.types.is_struct(kind) if name == "prompt" else pa.types.is_nested(kind))
-
-    def is_sideless(name: str) -> bool:
-        return layout.winner_first and name.endswith(("_a", "_b")) and name not in batch.picked.mapped
-
-    own, of_layouts = (*layout.needs, *layout.optional), _layout_columns()
-    carried = {name: batch.header(name) for name in batch.table.column_names if is_carried(name)}
-    others = [name for name in batch.table.column_names if name not in (*own, *carried)]
-    tests = (of_layouts.__contains__, is_extra, is_unreadable, is_sideless)
-    batch = batch.unreading(name for name in others if any(test(name) for test in tests))
-    used = (*carried.values(), *["group"] * bool(batch.provenance))
-    unread = tuple(header for header in batch.picked.unread if not is_extra(header) and header not in used)
-    return replace(batch, picked=batch.picked._replace(unread=unread))
 
 
 def _layout_of(batch: RowBatch) -> Layout:

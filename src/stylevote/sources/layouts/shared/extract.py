@@ -49,8 +49,8 @@ def extract(votes: Votes, settings: TextSettings, parameters: Parameters) -> Ext
     wanted = selection.could_want(given) & ~np.asarray(given.get(OTHER_LANGUAGE, False))
     outcomes = votes.outcomes
     if outcomes is None:
-        nobody = Players(np.zeros(len(batch), int), np.zeros(len(batch), int), [""])
-        outcomes = read_outcomes(batch, players or nobody, parameters.labels or {}, wanted)
+        sides = Players(np.zeros(len(batch), int), np.ones(len(batch), int), ["chosen", "rejected"])
+        outcomes = read_outcomes(batch, players or sides, parameters.labels or {}, wanted)
 
     derived = from_text(batch, settings, wanted)
     # What the input gives wins over what is derived. But its `pair_id` may not know a pair in the other order.
