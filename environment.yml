@@ -6,7 +6,7 @@ channels:
 dependencies:
   - python>=3.11,<3.14
   - altair
-  - charset-normalizer
+  - chardet>=7
   - click>=8.2
   - datasets
   - filelock
@@ -31,7 +31,6 @@ dependencies:
   - pyphen
   - pyromark
   - python-calamine
-  - python-duckdb
   - pyyaml
   - regex
   - requests

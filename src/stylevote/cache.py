@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _SEAL_BYTES = hashlib.sha256().digest_size
-_LIBRARIES = ["numpy", "scipy", "pandas", "pyarrow", "scikit-learn", "statsmodels", "duckdb"]
+_LIBRARIES = ["numpy", "scipy", "pandas", "pyarrow", "scikit-learn", "statsmodels", "chardet"]
 _LIBRARIES += ["pyromark", "pyphen", "regex", "stopwordsiso"]
 
 

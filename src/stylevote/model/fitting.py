@@ -76,7 +76,7 @@ def fit(
         (slopes_by,) if isinstance(slopes_by, str) else tuple(slopes_by or ()),
         bool(products),
         bool(models),
-        getattr(Provenance.of(battles), "sides", True),
+        Provenance.of(battles).sides,
     )
     if not (spec.models or spec.features):
         raise ParameterError("With models=False and no feature, there is nothing to fit.")
