@@ -62,7 +62,7 @@ def check_llmfao(battles, seed, resamples):
     )
     found = {f"bootstrap of {by}": fit.bootstrap(resamples, seed[1], by).coefficients for by in ("voter", "prompt_id")}
     found = {name: percentile_intervals(fit.coefficients, draws.to_numpy()) for name, draws in found.items()}
-    found |= {"sandwich on voter": fit.sandwich("voter").coefficients, "the default": fit.summary(unit="log_odds")}
+    found |= {"clustered on voter": fit.sandwich("voter").coefficients, "the default": fit.summary(unit="log_odds")}
     return {name: {"lists": covered(rows.loc[["lists"]], pd.Series({"lists": 0.0}))} for name, rows in found.items()}
 
 

@@ -10,7 +10,7 @@ FEATURES = ("bold", "lists", "length")
 
 @pytest.mark.parametrize("by", [None, "voter"])
 def test_errors_equal_statsmodels(make, matrix_of, by):
-    table = make(ties=0.2)
+    table = make(ties=0.2).assign(voter=np.arange(3000) % 150)
     fit = sv.fit(table, FEATURES)
     kind = (
         {"cov_type": "cluster", "cov_kwds": {"groups": table.voter, "use_correction": False}}
@@ -19,7 +19,7 @@ def test_errors_equal_statsmodels(make, matrix_of, by):
     )
     oracle = sm.Logit(fit.sample.score, matrix_of(fit)).fit(disp=0, **kind)
     degrees = fit.sandwich(by).degrees[-3:]
-    assert ((degrees > 40) & (degrees < 59)).all() if by else np.isinf(degrees).all()
+    assert ((degrees > 100) & (degrees < 149)).all() if by else np.isinf(degrees).all()
     allowance = 1 + 1 / degrees
     np.testing.assert_allclose(fit.sandwich(by).coefficients["error"] ** 2, allowance * oracle.bse[-3:] ** 2, rtol=1e-6)
     wald = oracle.wald_test(np.eye(len(oracle.params))[-2:], scalar=True).statistic
@@ -62,7 +62,7 @@ def clusters_of(battles, method="corrected", cluster=None):
 
 
 def test_two_way_errors_equal_statsmodels(make, matrix_of):
-    table = make().assign(prompt_id=np.arange(3000) % 47)
+    table = make().assign(voter=np.arange(3000) % 150, prompt_id=np.arange(3000) % 113)
     fit = sv.fit(table, FEATURES)
 
     def variances(groups):
@@ -72,9 +72,19 @@ def test_two_way_errors_equal_statsmodels(make, matrix_of):
         )
 
     one_way = [variances(table[by]) * (1 + 1 / fit.sandwich(by).degrees[-3:]) for by in ("voter", "prompt_id")]
-    both = sum(one_way) - variances(table.voter * 100 + table.prompt_id)
+    both = sum(one_way) - variances(table.voter * 1000 + table.prompt_id)
     found = fit.intervals().sandwich.coefficients["error"] ** 2
     np.testing.assert_allclose(found, np.max([*one_way, both], axis=0), rtol=1e-6)
+
+
+def test_few_groups_get_the_jackknife_of_real_refits(make):
+    table = make().drop(columns="voter").assign(prompt_id=np.arange(3000) % 12)
+    table.loc[table.prompt_id == 0, ["lists_a", "lists_b"]] *= 3  # one prompt holds much of the evidence on lists
+    fit = sv.fit(table, FEATURES, cap=False)
+    refits = np.array([fit.refit(table[table.prompt_id != left], scale=fit).coefficients for left in range(12)])
+    sandwich = fit.intervals().sandwich
+    expected = ((refits - fit.coefficients.to_numpy()) ** 2).sum(axis=0) / (1 + 1 / sandwich.degrees[-3:])
+    np.testing.assert_allclose(sandwich.coefficients["error"], np.sqrt(expected), rtol=0.05)
 
 
 def test_voters_and_prompts_are_both_clustered_on_unless_overridden(make):

@@ -1,8 +1,8 @@
 """The robust covariance H⁻¹ (Σ s sᵀ) H⁻¹, with scores summed within clusters, and the intervals that rest on it.
 
 With two groupings it is the sum of Cameron, Gelbach and Miller, and no variance is taken below either grouping's own.
-Each parameter has its own effective number of groups G. Its variance grows by G / (G − 1), and its t has G − 1 degrees
-of freedom.
+Each parameter has its own effective number of groups G, and its t has G − 1 degrees of freedom. Its variance is
+(G − 1) / G of the jackknife's or, where groups are many, G / (G − 1) of the plain sandwich's.
 """
 
 from collections.abc import Callable, Mapping
@@ -15,7 +15,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.special import chdtrc, fdtrc, ndtri, stdtr, stdtrit
 
-from stylevote.model import unbeaten
+from stylevote.model import jackknife, unbeaten
 from stylevote.model.clusters import DOMINATED, Clusters, effective_groups
 from stylevote.model.rank_sets import Contest
 from stylevote.model.scale import POINTS_PER_LOG_ODDS
@@ -165,9 +165,10 @@ class Sandwich:
 
     def _corrected(self, plain: list[np.ndarray], parameters: slice) -> list[np.ndarray]:
         """From `_covariances_with` to an estimate for each grouping, and then one for both."""
-        factors = [
-            np.sqrt(1 + (groups >= DOMINATED) / np.maximum(groups - 1, 0.5))[parameters] for groups in self._groups
-        ]
+        factors = []
+        for codes, groups in zip(self.clusters.groupings.values(), self._groups, strict=True):
+            allowance = 1 + (groups[parameters] >= DOMINATED) / np.maximum(groups[parameters] - 1, 0.5)
+            factors.append(allowance ** (-0.5 if codes.max() < jackknife.MAX_GROUPS else 0.5))
         scaled = [covariance * np.outer(factor, factor) for covariance, factor in zip(plain, factors, strict=False)]
         return [*scaled, scaled[0] + scaled[1] - plain[2]] if len(scaled) == 2 else scaled or plain
 
@@ -191,19 +192,19 @@ class Sandwich:
     @one_blas_thread()
     def _covariances_with(self, other: Solution) -> list[np.ndarray]:
         """Of this fit's parameters with another's on the same battles: by each grouping, then by their overlap."""
-        groupings = list(self.clusters.groupings.values())
+        fit, groupings = self.fit, list(self.clusters.groupings.values())
+        if not groupings and other is fit:
+            return [fit.inverse_hessian @ fit.design.gram(fit.residuals**2) @ fit.inverse_hessian.T]
+        ways = [(codes, codes.max() < jackknife.MAX_GROUPS) for codes in groupings]
         if len(groupings) == 2:
-            groupings.append(pd.factorize(groupings[0] * len(self.fit.design) + groupings[1])[0])
-        if not groupings and other is self.fit:
-            return [other.inverse_hessian @ other.design.gram(other.residuals**2) @ other.inverse_hessian.T]
-        return [covariance_between(self.fit, x, other, x) for x in groupings or [np.arange(len(other.design))]]
+            ways.append((pd.factorize(groupings[0] * len(fit.design) + groupings[1])[0], False))
+        return [covariance_between(fit, other, *way) for way in ways or [(np.arange(len(fit.design)), False)]]
 
 
-def covariance_between(first: Solution, its_groups: np.ndarray, second: Solution, groups: np.ndarray) -> np.ndarray:
-    """Of two fits' parameters, with no small-sample correction. The same code in both lists is the same group."""
-    count = max(its_groups.max(), groups.max()) + 1
-    models, terms = scores = _scores(first, its_groups, count)
-    other_models, other_terms = scores if second is first and groups is its_groups else _scores(second, groups, count)
+def covariance_between(first: Solution, second: Solution, groups: np.ndarray, leave_out: bool) -> np.ndarray:
+    """Of the parameters of two fits of the same battles, with no allowance for the number of groups."""
+    models, terms = scores = _scores(first, groups, leave_out)
+    other_models, other_terms = scores if second is first else _scores(second, groups, leave_out)
     top = [(models.T @ other_models).toarray(), models.T @ other_terms]
     meat = np.block([top, [terms.T @ other_models, terms.T @ other_terms]])
     return first.inverse_hessian @ meat @ second.inverse_hessian.T
@@ -221,15 +222,15 @@ def _intervals(values: pd.Series, variances: np.ndarray, degrees: np.ndarray) ->
     return pd.DataFrame({"value": values, "error": errors, "low": values - margin, "high": values + margin})
 
 
-def _scores(fit: Solution, groups: np.ndarray, count: int) -> tuple[csr_array, np.ndarray]:
+def _scores(fit: Solution, groups: np.ndarray, leave_out: bool) -> tuple[csr_array, np.ndarray]:
     """Each group's gradient: the sparse part of the models, and the dense part of the terms."""
-    residuals = _totals(groups, fit.residuals, count)
+    residuals = _totals(groups, jackknife.left_out_residuals(fit, groups) if leave_out else fit.residuals)
     return residuals @ fit.design.model_columns(np.ones(len(groups))), residuals @ fit.design.terms
 
 
-def _totals(groups: np.ndarray, weights: np.ndarray, count: int | None = None) -> csr_array:
+def _totals(groups: np.ndarray, weights: np.ndarray) -> csr_array:
     """The matrix that adds up weighted battles by group."""
-    return csr_array((weights, groups, np.arange(len(groups) + 1)), (len(groups), count or groups.max() + 1)).T
+    return csr_array((weights, groups, np.arange(len(groups) + 1)), (len(groups), groups.max() + 1)).T
 
 
 def _with_floor(covariance: np.ndarray, floor: np.ndarray) -> np.ndarray:
