@@ -1,6 +1,9 @@
 """How often our 95% intervals and rank sets hold the truth, over many simulated arenas of each kind.
 
 Every fit has the leaderboard's default controls and the method's own rule for clusters.
+
+The study `arenas` varies how votes depend on each other. `groups` compares judges, and periods. `llmfao` tries several
+kinds of interval on that data set's design of 124 voters and 13 prompts.
 """
 
 import os
@@ -17,7 +20,9 @@ from workload import real
 import stylevote as sv
 from stylevote.analyses.simulation import World
 from stylevote.analyses.simulation.coverage import covered, hits, pool, true_coefficients, true_ratings
+from stylevote.analyses.simulation.judges import Judge, simulate_panel
 from stylevote.model.bootstrap import percentile_intervals
+from stylevote.model.scale import odds_change
 
 BASE = World(models=12, battles=4000, features=(*sv.FORMATTING, "length"), ties=0.2)
 WORLDS = {
@@ -27,6 +32,12 @@ WORLDS = {
     "40 voters × 40 prompts": replace(BASE, voters=40, prompts=40),
     "both orders": replace(BASE, battles=2000, both_orders=True),
     "a favoured side": replace(BASE, side=0.5, lopsided=1.0),
+}
+PANEL = {
+    "human": Judge(length=0.4, bold=0.2),
+    "sim-1": Judge(length=1.0, bold=0.2, side=0.8, own=0.7),
+    "sim-2": Judge(length=0.4, bold=0.8, side=-0.4),
+    "sim-3": Judge(side=1.5, own=-0.3),
 }
 
 
@@ -49,6 +60,10 @@ def check(world, seed, resamples):
     }
 
 
+def check_worlds(seed, resamples):
+    return {name: check(world, seed, resamples) for name, world in WORLDS.items()}
+
+
 def check_llmfao(battles, seed, resamples):
     """LLMFAO's own pairs, voters and counts, with new votes in which style plays no part."""
     random, (codes, models) = np.random.default_rng(seed), pd.factorize(pd.concat([battles.model_a, battles.model_b]))
@@ -66,29 +81,60 @@ def check_llmfao(battles, seed, resamples):
     return {name: {"lists": covered(rows.loc[["lists"]], pd.Series({"lists": 0.0}))} for name, rows in found.items()}
 
 
-def show(title, arenas):
+def check_judges(seed):
+    """Each row's estimate and its difference from the people's, against the tastes that were planted."""
+    table = sv.effects(simulate_panel(PANEL, seed=seed), by="judge", cap=False).table
+    per_step = {"length": 1 / 1000, "bold": 1 / 10, "position": np.nan, "self_preference": np.nan}
+    steps = (table["step"] * table["feature"].map(per_step)).fillna(1)
+    planted = pd.DataFrame(PANEL.values(), list(PANEL)).set_axis(list(per_step), axis=1).stack()
+    own, people = (
+        planted[zip(groups, table["feature"], strict=True)].to_numpy() * steps
+        for groups in (table["group"], ["human"] * len(table))
+    )
+    differences = table[["difference_low", "difference_high"]].set_axis(["low", "high"], axis=1).dropna()
+    is_self = table["feature"] == "self_preference"
+    return {
+        "simulated judges": {
+            "effects": covered(table[~is_self], odds_change(own)),
+            "differences": covered(differences, odds_change(own - people)),
+            "self-preference": covered(table[is_self], odds_change(own)),
+        }
+    }
+
+
+def check_periods(seed):
+    """Four periods in which no model changes."""
+    found = {}
+    for name in ("independent", "25 voters", "20 prompts"):
+        battles = WORLDS[name].simulate(seed).battles
+        table = sv.leaderboards(battles.assign(month=np.arange(len(battles)) % 4), "month", cap=False).table
+        changes = table[["change_low", "change_high"]].set_axis(["low", "high"], axis=1).dropna()
+        found[name] = {"changes": covered(changes, 0 * changes["low"]), "no false alarm": 1.0 - table["moved"].any()}
+    return found
+
+
+def show(arenas):
     table = pool(arenas)["percent"].unstack("target", sort=False).rename_axis(index=None, columns=None)
-    print(f"{title}\n{table.round(1).to_string()}\n")
+    print(f"Percent covered, in {len(arenas)} arenas\n{table.round(1).to_string()}\n", flush=True)
 
 
 @click.command(help=__doc__)
 @click.option("--arenas", default=500, show_default=True)
 @click.option("--resamples", default=400, show_default=True)
 @click.option("--seed", default=0, show_default=True)
-@click.option("--llmfao", is_flag=True, help="Instead, compare intervals on LLMFAO's design: 124 voters, 13 prompts.")
-def main(arenas, resamples, seed, llmfao):
+@click.argument("study", type=click.Choice(["arenas", "groups", "llmfao"]), default="arenas")
+def main(arenas, resamples, seed, study):
     seeds = [(seed, number) for number in range(arenas)]
     with TemporaryDirectory() as cache, Parallel(-1) as parallel:
         os.environ["STYLEVOTE_CACHE"] = cache
-        if llmfao:
+        if study == "llmfao":
             battles = sv.load(real("llmfao.parquet"))
-            show("Percent covered", parallel(delayed(check_llmfao)(battles, one, resamples) for one in seeds))
-            return
-        found = {
-            name: parallel(delayed(check)(world, one, resamples) for one in seeds) for name, world in WORLDS.items()
-        }
-    by_arena = (dict(zip(found, arena, strict=True)) for arena in zip(*found.values(), strict=True))
-    show(f"Percent covered in {arenas} arenas of {BASE.models} models and {BASE.battles:,} battles", by_arena)
+            show(parallel(delayed(check_llmfao)(battles, one, resamples) for one in seeds))
+        elif study == "groups":
+            for check_groups in (check_judges, check_periods):
+                show(parallel(map(delayed(check_groups), seeds)))
+        else:
+            show(parallel(delayed(check_worlds)(one, resamples) for one in seeds))
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ _HOMES = {
     "text": ("measure",),
     "model": ("Fit", "fit", "fit_within", "each", "compare", "added_terms"),
     "analyses.leaderboard": ("leaderboard",),
+    "analyses.group_boards": ("leaderboards",),
+    "analyses.style_effects": ("effects",),
     "study": ("Study", "need"),
     "paper_figures": ("published",),
     "report.show": ("say", "table", "figure", "ranking", "note", "cautions"),

@@ -9,11 +9,16 @@ import click
 
 from stylevote.console import printable, say
 from stylevote.errors import ParameterError, StylevoteError
+from stylevote.features import POSITION, STYLE
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from stylevote.parameters import Parameters
+    from stylevote.report.printed.document import Document
 
 Pairs = tuple[tuple[str, str], ...]
+FORMATS = ("table", "csv", "json", "markdown", "html")
 PATH = click.Path(path_type=Path)
 
 
@@ -21,6 +26,9 @@ def takes_parameters(command: Callable[..., None]) -> Callable[..., None]:
     typed = click.option("-p", "pairs", nargs=2, multiple=True, metavar="NAME VALUE", help="Set a parameter.")
     saved = click.option("--params", type=PATH, metavar="FILE.yml", help="Read parameters from a file; -p wins.")
     return typed(saved(command))
+
+
+takes_format = click.option("--format", "form", type=click.Choice(FORMATS), default="table", show_default=True)
 
 
 def _read_parameter_file(path: Path) -> dict[str, Any]:
@@ -57,6 +65,35 @@ def _refuse_unread(parameters: "Parameters", command: str, read: tuple[str, ...]
         raise ParameterError(f"`{command}` does not read {', '.join(unread)}. It reads {', '.join(read)}.")
 
 
+def _fitting() -> tuple[str, ...]:
+    """The parameters of every command that fits a model."""
+    from stylevote.parameters import READING
+
+    return (*READING, "min_battles", "cap", "cluster", "reference")
+
+
+def _battles(parameters: "Parameters", features: tuple[str, ...] | None) -> "pd.DataFrame":
+    """Measuring text is the slow step, so only the features to fit are measured."""
+    if parameters.reference and not parameters.by:
+        raise ParameterError("Parameter reference names a group, so it needs `by` too.")
+    from stylevote import sources
+    from stylevote.model.defaults import with_defaults
+
+    return with_defaults(sources.load_with(parameters, STYLE if features is None else features), parameters)
+
+
+def _print(document: "Document", form: str) -> None:
+    from stylevote.report.printed.document import FORMATS
+
+    text = FORMATS[form](document)
+    if sys.stdout.isatty():
+        text = "".join(f"{printable(line)}\n" for line in text.rstrip("\n").split("\n"))
+    sys.stdout.buffer.write(text.encode())  # UTF-8, whatever the locale
+    sys.stdout.flush()
+    for sentence in document.account:
+        say(sentence)
+
+
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="stylevote")
 def stylevote() -> None:
@@ -80,32 +117,45 @@ def build(source: str | None, out: Path | None, only: tuple[str, ...], pairs: Pa
 
 @stylevote.command()
 @click.argument("source")
-@click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="table", show_default=True)
+@takes_format
 @takes_parameters
 def rank(source: str, form: str, pairs: Pairs, params: Path | None) -> None:
     """Rank the models, raw and adjusted for style."""
-    from stylevote.parameters import READING
-
     parameters = _parameters(source, pairs, params)
-    _refuse_unread(parameters, "rank", (*READING, "min_battles", "cap", "cluster", "controls", "recipe"))
-    from stylevote import sources
+    _refuse_unread(parameters, "rank", (*_fitting(), "controls", "recipe", "anchor"))
+    battles = _battles(parameters, parameters.controls)
+    from stylevote.analyses.group_boards import leaderboards
     from stylevote.analyses.leaderboard import leaderboard
-    from stylevote.model.defaults import with_defaults
-    from stylevote.provenance import Provenance
-    from stylevote.report import terminal
+    from stylevote.report.printed import rank as printed
 
-    battles = with_defaults(sources.load_with(parameters), parameters)
-    board = leaderboard(battles, **parameters.model_dump(include={"controls", "recipe", "cap"}, exclude_none=True))
-    if parameters.cap is not None and not set(board.adjusted.specification.features) - {"position"}:
+    options = parameters.model_dump(include={"controls", "recipe", "cap", "anchor"})
+    if by := parameters.by:
+        groups = leaderboards(battles, by, parameters.reference, **options)
+        board, document = groups.overall, printed.by_group(groups, battles, by)
+    else:
+        document = printed.document(board := leaderboard(battles, **options), battles)
+    if parameters.cap is not None and not set(board.adjusted.specification.features) - {POSITION}:
         raise ParameterError("Parameter cap cannot act: there is no feature to control for.")
-    provenance = Provenance.of(battles)
-    text = terminal.FORMATS[form](board, provenance)
-    if sys.stdout.isatty():
-        text = "".join(f"{printable(line)}\n" for line in text.rstrip("\n").split("\n"))
-    sys.stdout.buffer.write(text.encode())  # UTF-8, whatever the locale
-    sys.stdout.flush()
-    for sentence in terminal.account(board, provenance):
-        say(sentence)
+    _print(document, form)
+
+
+@stylevote.command()
+@click.argument("source")
+@takes_format
+@takes_parameters
+def effects(source: str, form: str, pairs: Pairs, params: Path | None) -> None:
+    """Show how each feature of style goes with winning."""
+    parameters = _parameters(source, pairs, params)
+    _refuse_unread(parameters, "effects", (*_fitting(), "features"))
+    features = parameters.features
+    if features and features[0].startswith("+"):
+        features = (*STYLE, features[0][1:], *features[1:])
+    battles = _battles(parameters, features)
+    from stylevote.analyses import style_effects
+    from stylevote.report.printed import effects as printed
+
+    found = style_effects.effects(battles, features, parameters.by, parameters.reference, parameters.cap is not False)
+    _print(printed.document(found, battles, parameters.by), form)
 
 
 @stylevote.command()

@@ -12,6 +12,7 @@ Method = Literal["paper", "corrected"]
 Features = str | Iterable[str]  # names, or one text such as "bold,length"
 
 FORMATTING = ("headers", "lists", "bold", "code_blocks", "emoji")
+STYLE = ("formatting", "length")  # what a leaderboard controls for by default
 LANGUAGE = ("rel", "cli", "fkg", "ttr", "mattr", "asl", "long_sent_ratio")
 JOINT = (*FORMATTING, "length", *LANGUAGE)
 VARIETY = ("mtld", "nocapmattr", "cwmattr", "hdd")  # the alternatives to MATTR

@@ -8,7 +8,7 @@ from datetime import date
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, ValidationError
 
 from stylevote.errors import ParameterError
 from stylevote.features import Method
@@ -34,6 +34,13 @@ def _as_mapping(value: Any) -> Any:
         return _from_braces(value)
     pairs = [pair.rpartition("=") for pair in value.split(",")]
     return {key.strip(): item.strip() for key, _, item in pairs} if all(sign for _, sign, _ in pairs) else value
+
+
+def _as_one_pair(value: Any) -> Any:
+    """Accept `name=value`, where the name can hold anything."""
+    if isinstance(value, str) and "=" not in value:
+        raise ValueError("write MODEL=RATING")
+    return dict([map(str.strip, value.rsplit("=", 1))]) if isinstance(value, str) else value  # type: ignore[list-item]
 
 
 def _as_patterns(value: Any) -> Any:
@@ -83,6 +90,7 @@ Renames = Annotated[dict[str, str], BeforeValidator(_as_mapping)]
 Patterns = Annotated[dict[str, str], BeforeValidator(_as_patterns)]
 Conditions = Annotated[dict[str, tuple[str, ...]], BeforeValidator(_as_conditions)]
 Day = Annotated[date, BeforeValidator(_as_day)]
+Anchor = Annotated[dict[str, FiniteFloat], Field(min_length=1, max_length=1), BeforeValidator(_as_one_pair)]
 Recipe = Literal["lmarena", "comparia", "arena_hard", "alpaca_eval"]
 
 
@@ -149,7 +157,8 @@ class Parameters(Reading):
     results: Text | None = Field(default=None, description="A CSV file where a notebook writes its results.")
 
     features: Names | None = Field(
-        default=None, description="What a section fits, as `bold,length`. With `+apology`, its own and that too."
+        default=None,
+        description="What a section or `effects` fits, as `bold,length`. With `+apology`, its own and that too.",
     )
     cap: bool | None = Field(default=None, description="Cap extreme contrasts in every fit, or in none.")
     n_bootstrap: int | None = Field(default=None, ge=20, le=100_000, description="Resamples in each bootstrap.")
@@ -168,6 +177,14 @@ class Parameters(Reading):
     recipe: Recipe | None = Field(
         default=None,
         description="Adjust as another leaderboard does: `lmarena`, `comparia`, `arena_hard` or `alpaca_eval`.",
+    )
+    anchor: Anchor | None = Field(
+        default=None, description="For `rank`: a model and the rating to pin it at, as `heron=1000`."
+    )
+    reference: str | None = Field(
+        default=None,
+        description="With `by`: the group to compare the others with. "
+        "Default: the period before, `human`, or the largest.",
     )
     n_arenas: int | None = Field(
         default=None, ge=10, le=10_000, description="Simulated arenas behind each known-truth result."

@@ -8,16 +8,17 @@ import pandas as pd
 
 from stylevote.analyses.recipes import RECIPES, fit_recipe
 from stylevote.errors import NotEstimable, ParameterError
-from stylevote.features import POSITION, Features, feature_names, paired_features
+from stylevote.features import POSITION, STYLE, Features, feature_names, paired_features
 from stylevote.model import Fit, fit
+from stylevote.model.cautions import left_out_because
 from stylevote.model.defaults import Defaults
-from stylevote.model.sample import missing
+from stylevote.model.sample import has_models, missing
 from stylevote.model.specification import MIN_SHARE, RULES
 from stylevote.parameters import Recipe
 
 
 def default_controls(battles: pd.DataFrame) -> tuple[str, ...]:
-    return ("formatting", "length", *RULES[Defaults.of(battles).method].controls)
+    return (*STYLE, *RULES[Defaults.of(battles).method].controls)
 
 
 def adjusted_fit(
@@ -27,6 +28,9 @@ def adjusted_fit(
     features, notes = choose_controls(battles, controls, recipe)
     if recipe and not features:
         raise ParameterError("Parameter recipe cannot act: there is no feature to control for.")
+
+    if not has_models(battles) and not set(features) - {POSITION}:
+        raise NotEstimable("These votes have no models and no measures of style, so there is nothing to estimate.")
 
     def fit_with(features: Sequence[str]) -> Fit:
         return (
@@ -66,7 +70,7 @@ def _named(battles: pd.DataFrame, controls: Features) -> tuple[str, ...]:
     for name in names:
         if name not in known:
             has = f"It has {', '.join(known)}."
-            raise ParameterError(f"Parameter controls names {name!r}, but the data has no {name}_a and {name}_b. {has}")
+            raise ParameterError(f"There is no feature {name!r}: the data has no {name}_a and {name}_b. {has}")
         if not share_known(battles, [name]):
             raise NotEstimable(f"No battle has a value of `{name}` on both sides, so it cannot be a control.")
     return names
@@ -86,12 +90,12 @@ def _supported(
     notes = [
         f"`{name}` is left out of the recipe: the data lacks it." for name in wanted if recipe and name not in known
     ]
+    left_out = {}
     for name in sorted(shares, key=lambda name: -shares[name]):
         if (share := share_known(battles, [*chosen, name])) >= MIN_SHARE:
             chosen.append(name)
         else:
-            cause = (
-                f"with it only {share:.0%} of the battles would remain" if shares[name] else "no battle has its values"
-            )
-            notes.append(f"`{name}` is left out: {cause}.")
+            remains = f"with it only {share:.0%} of the battles would remain"
+            left_out[name] = remains if shares[name] else "no battle has its values"
+    notes += left_out_because(left_out)
     return tuple(name for name in wanted if name in (*chosen, *position)), notes

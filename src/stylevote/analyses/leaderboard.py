@@ -1,20 +1,26 @@
 """Raw and adjusted ratings side by side: the one fit behind `rank`, the leaderboard page and the front page."""
 
-from dataclasses import dataclass
+import difflib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
 from stylevote.analyses.controls import adjusted_fit, default_controls
 from stylevote.analyses.recipes import RECIPES
-from stylevote.errors import ParameterError
+from stylevote.errors import NotEstimable, ParameterError
 from stylevote.features import POSITION, Features
-from stylevote.model import Fit, compare, fit
+from stylevote.listing import some
+from stylevote.model import Fit, fit
+from stylevote.model.cautions import dependence
+from stylevote.model.rank_sets import Contest
 from stylevote.model.remarks import PROVISIONAL, model_remarks
-from stylevote.model.sample import Sample
+from stylevote.model.sample import Sample, has_models
 from stylevote.model.sandwich import Sandwich
+from stylevote.model.scale import ranks
 from stylevote.model.specification import PROVISIONAL_BELOW
-from stylevote.parameters import Recipe
+from stylevote.parameters import Parameters, Recipe
 
 __all__ = ["LARGE_MOVE", "PROVISIONAL", "PROVISIONAL_BELOW", "Leaderboard", "leaderboard"]
 
@@ -32,6 +38,7 @@ class Leaderboard:
     adjusted: Fit  # of the same battles; with no control, it equals the raw fit
     notes: list[str]
     recipe: Recipe | None
+    anchor: str | None  # the model whose rating is pinned
 
     @property
     def controls(self) -> tuple[str, ...]:
@@ -50,6 +57,10 @@ class Leaderboard:
         ends = ("best", "worst") if column.startswith("rank") else ("low", "high")
         return self.rated[[column, *(f"{column}_{end}" for end in ends)]].set_axis([column, "low", "high"], axis=1)
 
+    def shifted(self, points: float) -> "Leaderboard":
+        """The same board, with every rating higher by this much."""
+        return replace(self, table=self.table.assign(**self.table.filter(regex="^rating_") + points))
+
     def results(self) -> dict[str, Any]:
         """For `Study.record`."""
         found: dict[str, Any] = {"battles": len(self.adjusted.sample)}
@@ -63,7 +74,13 @@ class Leaderboard:
 
 
 def leaderboard(
-    battles: pd.DataFrame, controls: Features | None = None, recipe: Recipe | None = None, cap: bool | None = None
+    battles: pd.DataFrame,
+    controls: Features | None = None,
+    recipe: Recipe | None = None,
+    cap: bool | None = None,
+    *,
+    anchor: Mapping[str, float] | str | None = None,
+    scale: pd.DataFrame | None = None,
 ) -> Leaderboard:
     """Fit the same battles with and without controls, and give each model its ratings, ranks and move.
 
@@ -71,31 +88,59 @@ def leaderboard(
         as the votes have them.
     recipe: adjust as "lmarena", "comparia", "arena_hard" or "alpaca_eval" does, by default for its own features.
     cap: by default, contrasts are capped unless there is a recipe.
+    anchor: a model and its rating, as {"heron": 1000}. Intervals and moves are then those of the distance from it.
+        By default the ratings have a mean of 1000.
+    scale: as in `fit`.
     """
     if recipe not in (None, *RECIPES):
         raise ParameterError(f"Unknown recipe {recipe!r}: choose {' or '.join(map(repr, RECIPES))}.")
-    adjusted, notes = adjusted_fit(battles, controls, recipe, not recipe if cap is None else cap)
-    raw = fit(adjusted.battles)
-    figures = _ratings(raw, adjusted, "raw")
+    if not has_models(battles):
+        raise NotEstimable("These votes name no models to rank. `stylevote effects` tells what their style goes with.")
+    pinned = Parameters.parse({"anchor": anchor}).anchor or {}
+    adjusted, notes = adjusted_fit(battles, controls, recipe, not recipe if cap is None else cap, scale=scale)
+    model = _checked_anchor(next(iter(pinned)), adjusted) if pinned else None
+    raw, sandwich = fit(adjusted.battles), adjusted.intervals().sandwich
+    contest = sandwich.contest(adjusted.defaults.seed)
     if len(adjusted.coefficients):
-        moves = compare(raw, adjusted).rename(columns={"low": "move_low", "high": "move_high"})
-        figures = figures.join([_ratings(adjusted, adjusted, "adjusted"), moves[_FIGURES[-4:]]])
-    figures = figures.join(adjusted.intervals().sandwich.contest(adjusted.defaults.seed).contenders())
-    if adjusted.clusters.groupings:
-        notes.append(f"Intervals are clustered on {adjusted.clusters.counted}.")
+        unadjusted = Sandwich(raw, adjusted.clusters)
+        moves = sandwich.moves_from(raw, model)[["value", "low", "high"]].set_axis(_FIGURES[-3:], axis=1)
+        views = [_view("raw", unadjusted, unadjusted.contest(contest.seed), pinned)]
+        views += [
+            _view("adjusted", sandwich, contest, pinned),
+            (raw.ranks - adjusted.ranks).rename("rank_change"),
+            moves,
+        ]
     else:
-        notes.append("The votes are taken as independent of each other.")
+        views = [_view("raw", sandwich, contest, pinned)]
+    figures = pd.concat([*views, contest.contenders(), model_remarks(sandwich)], axis=1)
+    notes.append(dependence(adjusted.clusters))
     if POSITION in default_controls(battles) and POSITION not in adjusted.specification.features:
         notes.append("The controls leave out `position`, so a model that is mostly on a favoured side gains from it.")
     if recipe == "comparia":
         notes.append("The live Compar:IA leaderboard measures the voted turn alone; this measures all turns up to it.")
-    return Leaderboard(_table(Sample.of(battles), adjusted, figures), raw, adjusted, adjusted.cautions + notes, recipe)
+    table = _table(Sample.of(battles), adjusted, figures)
+    return Leaderboard(table, raw, adjusted, adjusted.cautions + notes, recipe, model)
 
 
-def _ratings(rated: Fit, adjusted: Fit, view: str) -> pd.DataFrame:
-    """Both views take the adjusted fit's clusters."""
-    sandwich = Sandwich(rated, adjusted.clusters)
-    parts = [sandwich.ratings[["value", "low", "high"]], rated.ranks, sandwich.rank_sets(adjusted.defaults.seed)]
+def _checked_anchor(model: str, adjusted: Fit) -> str:
+    models = adjusted.ratings.index
+    if model in adjusted.set_aside:
+        raise ParameterError(f"The anchor {model!r} has no rating: {adjusted.set_aside[model]}.")
+    if model not in models:
+        close = difflib.get_close_matches(model, list(models), 1)
+        hint = f"Did you mean {close[0]!r}?" if close else f"The models are {some(models)}."
+        raise ParameterError(f"The anchor {model!r} has no rating: it is in no battle. {hint}")
+    if adjusted.sample.limits[models.get_loc(model)]:
+        raise ParameterError(f"The anchor {model!r} has no finite rating: it never lost to the others, or never won.")
+    return model
+
+
+def _view(view: str, sandwich: Sandwich, contest: Contest, pinned: Mapping[str, float]) -> pd.DataFrame:
+    """The columns of the raw ratings, or of the adjusted ones."""
+    ratings = sandwich.ratings_around(next(iter(pinned), None))[["value", "low", "high"]]
+    for model, rating in pinned.items():
+        ratings = ratings - ratings.at[model, "value"] + rating
+    parts = [ratings, ranks(sandwich.fit.ratings), contest.rank_sets()]
     return pd.concat(parts, axis=1).set_axis([column.format(view) for column in _RATING], axis=1)
 
 
@@ -107,6 +152,6 @@ def _table(everything: Sample, adjusted: Fit, figures: pd.DataFrame) -> pd.DataF
     table.insert(0, "battles", adjusted.sample.battles.reindex(models).fillna(everything.battles).astype(int))
     table = table.join(figures[["could_be_first", "level_with_leader"]].reindex(models, fill_value=False))
     table["provisional"] = table["rating_raw"].notna() & (table["battles"] < PROVISIONAL_BELOW)
-    table["note"] = model_remarks(adjusted.intervals().sandwich).reindex(models)
+    table["note"] = figures["note"].reindex(models)
     table.loc[list(adjusted.set_aside), "note"] = [f"set aside: {reason}" for reason in adjusted.set_aside.values()]
     return table.sort_values(["rank_adjusted", "rank_raw"], kind="stable").reset_index()

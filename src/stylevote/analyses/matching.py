@@ -16,7 +16,7 @@ class Matches:
     unmatched: dict[str, str]  # name in the benchmark -> why
 
 
-def _plain(name: str) -> str:
+def plain_name(name: str) -> str:
     # A plus sign tells models apart (Command R and Command R+), and is no punctuation.
     return re.sub(r"[^\w+]|_", "", name.casefold())
 
@@ -32,13 +32,13 @@ def check_aliases(aliases: Mapping[str, str], theirs: set[str], ours: set[str]) 
 
 def match(scores: pd.DataFrame, models: pd.Index, aliases: Mapping[str, str]) -> Matches:
     """`scores` is one benchmark's rows: model, score and provider."""
-    by_plain = pd.Series(models).groupby(models.map(_plain)).agg(list).to_dict()
+    by_plain = pd.Series(models).groupby(models.map(plain_name)).agg(list).to_dict()
     rows, unmatched = [], {}
     for name, score, provider in scores[["model", "score", "provider"]].itertuples(index=False):
         if name in aliases or name in models:
             candidates = [model for model in [aliases.get(name, name)] if model in models]
         else:
-            candidates = by_plain.get(_plain(name), [])
+            candidates = by_plain.get(plain_name(name), [])
         if len(candidates) == 1:
             rows.append((candidates[0], name, score, provider))
         else:

@@ -11,7 +11,7 @@ from scipy.special import stdtrit, xlogy
 from stylevote.errors import NotEstimable
 from stylevote.features import Features
 from stylevote.model import Fit
-from stylevote.model.sample import SCORES
+from stylevote.model.sample import scores
 
 BINS = 10
 MIN_SCORED = 100  # decisive battles
@@ -63,30 +63,29 @@ def later_periods(times: pd.Series, periods: int) -> list[Split]:
 
 def score(tested: pd.DataFrame, battles: pd.DataFrame, units: np.ndarray) -> Scores:
     """Score `held_out_chances` against the votes. `units` has each battle's independent unit."""
-    from sklearn.calibration import calibration_curve
     from sklearn.metrics import accuracy_score, log_loss
 
     chances = tested.dropna()
-    outcome = battles["winner"].map(SCORES).to_numpy(float)[chances.index]
+    outcome = scores(battles)[chances.index]
     decisive = outcome != 0.5
     if decisive.sum() < MIN_SCORED:
         raise NotEstimable(
             f"This needs {MIN_SCORED} decisive battles between models that the training votes rate, "
             f"and there are {decisive.sum()}."
         )
-    # scikit-learn wants wins and losses, so each battle is entered twice: a tie once as each.
-    won = np.concatenate([outcome > 0, outcome == 1])
+    # scikit-learn wants wins and losses, so each battle is entered as both, weighted by each side's share of it.
+    won, shares = np.repeat([True, False], len(outcome)), np.r_[outcome, 1 - outcome]
     table, gains, baseline = {}, {}, losses(chances.iloc[:, 0].to_numpy(), outcome)
     for name, column in chances.items():
-        chance, twice = column.to_numpy(), np.tile(column, 2)
-        observed, predicted = calibration_curve(won, twice, n_bins=BINS, strategy="quantile")
+        chance = column.to_numpy()
+        bins = np.searchsorted(np.quantile(chance, np.arange(1, BINS) / BINS), chance)
+        calibration = pd.DataFrame({"predicted": chance, "observed": outcome}).groupby(bins).mean()
         table[name] = {
-            "log_loss": log_loss(won, twice, labels=[False, True]),
-            "accuracy": accuracy_score(outcome[decisive] == 1, chance[decisive] > 0.5),
-            "calibration_error": np.abs(observed - predicted).mean(),
+            "log_loss": log_loss(won, np.tile(chance, 2), sample_weight=shares),
+            "accuracy": accuracy_score(outcome[decisive] > 0.5, chance[decisive] > 0.5),
+            "calibration_error": (calibration["observed"] - calibration["predicted"]).abs().mean(),
         }
         gains[name] = mean_gain(baseline - losses(chance, outcome), units[chances.index])
-    calibration = pd.DataFrame({"predicted": predicted, "observed": observed})
     saved = pd.DataFrame(gains).T[1:].rename(columns={"value": "nats"})
     return Scores(pd.DataFrame(table).T, saved, calibration, len(chances), len(tested) - len(chances))
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from stylevote.errors import NotEstimable
 from stylevote.features import Features, feature_names
+from stylevote.model.cautions import across_cases
 from stylevote.model.defaults import Defaults
 from stylevote.model.fit_result import Fit
 from stylevote.model.fitting import fit
@@ -29,14 +30,7 @@ class Cases(dict[Case, Found]):
         """Of fits: each one's `summary` with these arguments, stacked, with its `battles` and those `left_out`."""
         fits = {case: found for case, found in self.items() if isinstance(found, Fit)}
         parts = {case: found.summary(*args, **options).assign(**_sizes(found)) for case, found in fits.items()}
-        concerned: dict[str, list[str]] = {}
-        for case, part in parts.items():
-            for caution in part.attrs["cautions"]:
-                concerned.setdefault(caution, []).append(str(case))
-        cautions = [
-            caution + (f" This concerns {', '.join(cases)}." if len(cases) < len(parts) else "")
-            for caution, cases in concerned.items()
-        ]
+        cautions = across_cases({case: part.attrs["cautions"] for case, part in parts.items()})
         cautions += [f"There is no fit for {case}. {reason}" for case, reason in self.failed.items()]
         sources = dict.fromkeys(part.attrs["basis"].partition("; ")[2] for part in parts.values())
         table = pd.concat(parts, names=[self.name])

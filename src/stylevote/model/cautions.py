@@ -1,9 +1,13 @@
 """What a reader must know before trusting a fit. Every page and command takes its sentences from here."""
 
+import re
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
-from stylevote.listing import some
+from stylevote.listing import listing, some
 from stylevote.model.clusters import Clusters
 from stylevote.model.remarks import tied_to_a_side
 from stylevote.model.sample import TIE
@@ -19,7 +23,7 @@ def fit_cautions(fit: Solution, clusters: Clusters) -> list[str]:
         reason = max(sample.dropped.keys() - {TIE}, key=sample.dropped.__getitem__)
         cautions.append(f"The fit keeps only {sample.share:.0%} of its battles. Most of the others have {reason}.")
     left_out, features = fit.terms.left_out, fit.specification.features
-    cautions += [f"`{name}` is left out: {reason}." for name, reason in left_out.items() if name in features]
+    cautions += left_out_because({name: reason for name, reason in left_out.items() if name in features})
     if derived := [name for name in left_out if name not in features]:
         cautions.append(f"These terms have no estimate: {some(derived)}.")
     if unrated := [model for model, reason in sample.set_aside.items() if not reason.startswith("fewer than")]:
@@ -38,12 +42,45 @@ def fit_cautions(fit: Solution, clusters: Clusters) -> list[str]:
         cautions.append("There are so few battles for each model that the estimates are likely to be too large.")
     for unit, count in clusters.too_few.items():
         cautions.append(f"With so few {unit} ({count}), the intervals hold for these {unit} only.")
-    if fit.terms.names and (sample.score == 0.5).any():
+    if fit.terms.names and sample.is_soft:
+        cautions.append(
+            "The votes are probabilities, so the odds are those of the probability, not of the likelier side."
+        )
+    elif fit.terms.names and (sample.score == 0.5).any():
         cautions.append(
             "Ties count as half a win, which pulls the odds towards zero. The paper drops ties, so its odds are not "
             "comparable with these."
         )
     return cautions
+
+
+def left_out_because(reasons: Mapping[str, str]) -> list[str]:
+    """A sentence for each reason, with the features that it applies to."""
+    names = {reason: [f"`{name}`" for name in reasons if reasons[name] == reason] for reason in reasons.values()}
+    return [
+        f"{listing(named)} {'are each' if named[1:] else 'is'} left out: {reason}." for reason, named in names.items()
+    ]
+
+
+def dependence(clusters: Clusters) -> str:
+    if clusters.groupings:
+        return f"Intervals are clustered on {clusters.counted}."
+    return "The votes are taken as independent of each other."
+
+
+def across_cases(cautions: Mapping[Any, list[str]]) -> list[str]:
+    """Each caution once, with the cases that it concerns unless it concerns them all."""
+    kinds: dict[str, dict[str, list[Any]]] = {}
+    for case, sentences in cautions.items():
+        for sentence in sentences:
+            kinds.setdefault(re.sub(r"\d[\d,]*", "", sentence), {}).setdefault(sentence, []).append(case)
+    found = []
+    for kind in kinds.values():
+        (sentence, cases), *alike = kind.items()
+        found.append(sentence + (f" This concerns {some(cases)}." if len(cases) < len(cautions) else ""))
+        if alike:
+            found[-1] += f" The like, with other figures, holds for {some(x for _, others in alike for x in others)}."
+    return found
 
 
 def resampling_cautions(support: pd.Series, resamples: int, *, all_failed: bool) -> list[str]:

@@ -14,6 +14,7 @@ from stylevote.model.specification import Specification
 
 MIN_GROUPS = 5
 DOMINATED = 1.5  # effective groups: with fewer, one group holds over four fifths of the evidence
+IDENTIFIERS = ("voter", "prompt_id", "id", "pair_id")  # the columns that the rule reads
 _UNITS = {"voter": "voters", "prompt_id": "prompts", "week": "weeks"}
 _PAIRS = "pairs of answers"
 

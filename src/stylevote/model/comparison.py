@@ -83,7 +83,7 @@ def added_terms(smaller: Fit, larger: Fit) -> AddedTerms:
     dispersion = np.sum(larger.residuals**2) / (larger.sample.weights @ (chances * (1 - chances))) or 1.0
     wald, wald_p = larger.intervals().sandwich.wald(terms)
     p = max(wald_p, float(chdtrc(len(terms), max(ratio, 0) / dispersion)))
-    exact = not (larger.specification.rules.ties or larger.clusters.groupings)
+    exact = not (larger.specification.rules.ties or larger.clusters.groupings or larger.sample.is_soft)
     return AddedTerms(terms, ratio, wald, exact, p)
 
 

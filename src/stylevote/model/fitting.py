@@ -8,13 +8,13 @@ from typing import Any, get_args
 import numpy as np
 import pandas as pd
 
-from stylevote.errors import ParameterError
+from stylevote.errors import NotEstimable, ParameterError
 from stylevote.features import POSITION, Features, Method, feature_names
 from stylevote.model import contrasts
 from stylevote.model.contrasts import Contrast, Scale
 from stylevote.model.defaults import Defaults
 from stylevote.model.fit_result import Fit
-from stylevote.model.sample import Sample
+from stylevote.model.sample import Sample, has_models
 from stylevote.model.specification import RULES, FitRules, Product, Specification
 from stylevote.provenance import Provenance
 
@@ -36,7 +36,7 @@ def fit(
 ) -> Fit:
     """Fit P(A wins) = σ(β_A − β_B + γ·z) by maximum likelihood: a strength β for each model, and a γ for each feature.
 
-    battles: a table from `load`, or some of its rows.
+    battles: a table from `load`, or some of its rows. Where it has a `probability`, that is the share of A's win.
     features: names with an `_a` and a `_b` column, as a list or as "bold,length". With none, the ratings are raw.
         "position" adds a constant advantage of side A.
     method: "paper" or "corrected". By default, the table's own.
@@ -48,7 +48,7 @@ def fit(
         the first of some ordered categories, or else the commonest.
     products: add a term for each pair of features. True takes the method's kind, "of_contrasts" is z₁ · z₂, and
         "within_answers" is the contrast of each answer's own product.
-    models: False leaves out the strengths.
+    models: False leaves out the strengths, as do votes that name no models.
     ties: True counts a tie as half a win for each side, and False drops it. By default, as the method does.
     min_battles: set aside models with fewer. By default, as the method does.
     scale: standardise as this other fit did, or by these other battles, so that the estimates share a unit.
@@ -63,7 +63,9 @@ def fit(
     _check_choice("models", models, (False, True))
     # The minimum applies in one pass, so a fit's own battles must not face it again.
     minimum = 0 if min_battles is None and defaults.fitted_battles == len(battles) else defaults.min_battles
+    sides = Provenance.of(battles).sides and has_models(battles)
     changes = {
+        "centre": None if sides else False,  # where the winner is listed first, the mean contrast is the signal
         "ties": defaults.ties,
         "min_battles": minimum,
         "product": products if isinstance(products, str) else None,
@@ -75,10 +77,12 @@ def fit(
         contrast,
         (slopes_by,) if isinstance(slopes_by, str) else tuple(slopes_by or ()),
         bool(products),
-        bool(models),
-        Provenance.of(battles).sides,
+        bool(models) and has_models(battles),
+        sides,
     )
     if not (spec.models or spec.features):
+        if models:
+            raise NotEstimable("These votes name no models, so there are no ratings.")
         raise ParameterError("With models=False and no feature, there is nothing to fit.")
     if scale is not None:
         spec = replace(spec, scales=_scales_like(scale, spec) if isinstance(scale, Fit) else _scales_of(scale, spec))

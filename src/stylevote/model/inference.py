@@ -12,6 +12,7 @@ from stylevote.errors import ParameterError
 from stylevote.model.bootstrap import Draws, bootstrap, percentile_intervals
 from stylevote.model.cautions import fit_cautions, resampling_cautions
 from stylevote.model.clusters import Clusters
+from stylevote.model.sample import has_models
 from stylevote.model.sandwich import Sandwich
 from stylevote.model.scale import odds_change
 from stylevote.model.solution import Solution
@@ -47,7 +48,8 @@ class Intervals:
     @property
     def basis(self) -> str:
         """For a caption: the sample, and where the intervals come from."""
-        sample = f"{len(self.fit.sample):,} battles, {len(self.fit.sample.models):,} models"
+        models = f", {len(self.fit.sample.models):,} models" * has_models(self.fit.sample.table)
+        sample = f"{len(self.fit.sample):,} battles{models}"
         if self.resamples:
             return f"{sample}; 95% intervals from {self.resamples:,} resamples of {self.clusters.unit}"
         if self.clusters.groupings:
@@ -86,7 +88,7 @@ class Intervals:
     def _tested(self, intervals: pd.DataFrame, adjust: str | None) -> pd.DataFrame:
         table = intervals[["value", "low", "high", "p"]]
         if adjust:
-            table["p_adjusted"] = _adjusted(table["p"].to_numpy(), adjust)
+            table["p_adjusted"] = adjusted_p(table["p"].to_numpy(), adjust)
         table["significant"] = table["p_adjusted"] <= LEVEL if adjust else (table["low"] > 0) | (table["high"] < 0)
         if 0 < self.resamples < 2 / LEVEL - 1:  # no p-value from so few can reach the level
             table["significant"] = False
@@ -99,7 +101,7 @@ class Intervals:
         return table
 
 
-def _adjusted(p: np.ndarray, method: str) -> np.ndarray:
+def adjusted_p(p: np.ndarray, method: str) -> np.ndarray:
     from statsmodels.stats.multitest import fdrcorrection, multipletests
 
     if method == "fdr_bh":  # `multipletests` would run the garbage collector, which takes longer than a fit

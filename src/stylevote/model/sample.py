@@ -15,7 +15,7 @@ from stylevote.listing import some
 from stylevote.model import graph
 from stylevote.model.specification import FitRules
 
-SCORES = {"model_a": 1.0, "model_b": 0.0, "tie": 0.5}
+_SCORES = {"model_a": 1.0, "model_b": 0.0, "tie": 0.5}
 
 TIE, AGAINST_ITSELF = "tie", "a model against itself"
 RARE_MODEL = "a model with too few battles"
@@ -27,6 +27,24 @@ def missing(feature: str) -> str:
     return f"no value of {feature}"
 
 
+def has_models(table: pd.DataFrame) -> bool:
+    return "model_a" in table or "model_b" in table
+
+
+def scores(table: pd.DataFrame) -> np.ndarray:
+    """Side A's share of each win: 1, 0 or one half, or the `probability` of a soft vote."""
+    won, labels = _codes(table, "winner")
+    if unknown := [label for label in labels if label not in _SCORES]:
+        raise InputError(f"Unknown winner {unknown[0]!r}. Read the votes with stylevote.load first.")
+    score = np.array([_SCORES[label] for label in labels]).take(won)
+    if "probability" not in table:
+        return score
+    chance = _floats(table["probability"])
+    if not ((np.sign(chance - 0.5) == np.sign(score - 0.5)) & (np.abs(chance - 0.5) <= 0.5)).all():
+        raise InputError("`probability` must lie from 0 to 1, on the side of `winner`. To fit `winner` alone, drop it.")
+    return chance
+
+
 @dataclass(frozen=True, eq=False)
 class Sample:
     """Some rows of a battle table, with their models as codes."""
@@ -35,7 +53,7 @@ class Sample:
     rows: np.ndarray = field(repr=False)  # positions in the table
     a: np.ndarray = field(repr=False)
     b: np.ndarray = field(repr=False)
-    score: np.ndarray = field(repr=False)  # of side A: 1, 0 or one half
+    score: np.ndarray = field(repr=False)  # see `scores`
     models: pd.Index = field(repr=False)
     dropped: dict[str, int] = field(default_factory=dict)  # reason -> battles, in the order applied
     set_aside: dict[str, str] = field(default_factory=dict)  # model -> reason
@@ -43,16 +61,13 @@ class Sample:
 
     @classmethod
     def of(cls, table: pd.DataFrame) -> "Sample":
-        """Every battle between two different models."""
-        if absent := [name for name in ("model_a", "model_b", "winner") if name not in table]:
-            raise InputError(f"The battles have no column {absent[0]!r}. Read them with stylevote.load first.")
-        (a, left), (b, right), (won, labels) = (pd.factorize(table[name]) for name in ("model_a", "model_b", "winner"))
-        if unknown := [label for label in labels if label not in SCORES]:
-            raise InputError(f"Unknown winner {unknown[0]!r}. Read the votes with stylevote.load first.")
-        if min(codes.min(initial=0) for codes in (a, b, won)) < 0:
-            raise InputError("A model or a winner is blank. Read the votes with stylevote.load first.")
+        """Every battle between two different models, or every one if no model is named."""
+        score = scores(table)
+        if not has_models(table):
+            sides = np.zeros(len(table), int), np.ones(len(table), int)
+            return cls(table, np.arange(len(table)), *sides, score, pd.Index(["chosen", "rejected"], name="model"))
+        (a, left), (b, right) = (_codes(table, name) for name in ("model_a", "model_b"))
         models = pd.Index(sorted({*left, *right}), name="model")
-        score = np.array([SCORES[label] for label in labels]).take(won)
         a, b = models.get_indexer(left).take(a), models.get_indexer(right).take(b)
         return cls(table, np.arange(len(table)), a, b, score, models).keep(a != b, AGAINST_ITSELF)
 
@@ -139,6 +154,11 @@ class Sample:
         return replace(self, rows=self.rows[at], a=self.a[at], b=self.b[at], score=self.score[at], dropped=dropped)
 
     @property
+    def is_soft(self) -> bool:
+        """Whether any vote is a probability, and not a win, a loss or a tie."""
+        return bool((2 * self.score % 1).any())
+
+    @property
     def decisive(self) -> "Sample":
         return self.keep(self.score != 0.5)
 
@@ -164,6 +184,8 @@ class Sample:
             raise NotEstimable(
                 f"No battle is left to fit. Left out: {left_out}." if sample.dropped else "There are no battles to fit."
             )
+        if not has_models(self.table):
+            return sample
         battles = sample.battles.to_numpy()
         reasons = np.full(len(battles), "", object)
         reasons[battles < rules.min_battles] = f"fewer than {rules.min_battles} battles"
@@ -186,6 +208,15 @@ class Sample:
         sample, code = self.keep(stays[self.a] & stays[self.b], counted_as), np.cumsum(stays) - 1
         set_aside = self.set_aside | dict(zip(self.models[~stays], reasons[~stays], strict=True))
         return replace(sample, a=code[sample.a], b=code[sample.b], models=self.models[stays], set_aside=set_aside)
+
+
+def _codes(table: pd.DataFrame, name: str) -> tuple[np.ndarray, pd.Index]:
+    if name not in table:
+        raise InputError(f"The battles have no column {name!r}. Read them with stylevote.load first.")
+    codes, values = pd.factorize(table[name])
+    if codes.min(initial=0) < 0:
+        raise InputError("A model or a winner is blank. Read the votes with stylevote.load first.")
+    return codes, values
 
 
 def _floats(column: pd.Series) -> np.ndarray:

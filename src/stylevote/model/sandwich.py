@@ -198,13 +198,19 @@ class Sandwich:
         ways = [(codes, codes.max() < jackknife.MAX_GROUPS) for codes in groupings]
         if len(groupings) == 2:
             ways.append((pd.factorize(groupings[0] * len(fit.design) + groupings[1])[0], False))
-        return [covariance_between(fit, other, *way) for way in ways or [(np.arange(len(fit.design)), False)]]
+        return [
+            covariance_between(fit, codes, other, codes, leave_out)
+            for codes, leave_out in ways or [(np.arange(len(fit.design)), False)]
+        ]
 
 
-def covariance_between(first: Solution, second: Solution, groups: np.ndarray, leave_out: bool) -> np.ndarray:
-    """Of the parameters of two fits of the same battles, with no allowance for the number of groups."""
-    models, terms = scores = _scores(first, groups, leave_out)
-    other_models, other_terms = scores if second is first else _scores(second, groups, leave_out)
+def covariance_between(
+    first: Solution, its_groups: np.ndarray, second: Solution, groups: np.ndarray, leave_out: bool
+) -> np.ndarray:
+    """Of two fits' parameters, with no allowance for the number of groups. A code in both lists is the same group."""
+    count = max(its_groups.max(), groups.max()) + 1
+    models, terms = scores = _scores(first, its_groups, count, leave_out)
+    other_models, other_terms = scores if second is first else _scores(second, groups, count, leave_out)
     top = [(models.T @ other_models).toarray(), models.T @ other_terms]
     meat = np.block([top, [terms.T @ other_models, terms.T @ other_terms]])
     return first.inverse_hessian @ meat @ second.inverse_hessian.T
@@ -222,15 +228,15 @@ def _intervals(values: pd.Series, variances: np.ndarray, degrees: np.ndarray) ->
     return pd.DataFrame({"value": values, "error": errors, "low": values - margin, "high": values + margin})
 
 
-def _scores(fit: Solution, groups: np.ndarray, leave_out: bool) -> tuple[csr_array, np.ndarray]:
+def _scores(fit: Solution, groups: np.ndarray, count: int, leave_out: bool) -> tuple[csr_array, np.ndarray]:
     """Each group's gradient: the sparse part of the models, and the dense part of the terms."""
-    residuals = _totals(groups, jackknife.left_out_residuals(fit, groups) if leave_out else fit.residuals)
+    residuals = _totals(groups, jackknife.left_out_residuals(fit, groups) if leave_out else fit.residuals, count)
     return residuals @ fit.design.model_columns(np.ones(len(groups))), residuals @ fit.design.terms
 
 
-def _totals(groups: np.ndarray, weights: np.ndarray) -> csr_array:
+def _totals(groups: np.ndarray, weights: np.ndarray, count: int | None = None) -> csr_array:
     """The matrix that adds up weighted battles by group."""
-    return csr_array((weights, groups, np.arange(len(groups) + 1)), (len(groups), groups.max() + 1)).T
+    return csr_array((weights, groups, np.arange(len(groups) + 1)), (len(groups), count or groups.max() + 1)).T
 
 
 def _with_floor(covariance: np.ndarray, floor: np.ndarray) -> np.ndarray:

@@ -130,6 +130,8 @@ def mirrored(battles: pd.DataFrame) -> pd.DataFrame:
     swapped = battles.rename(
         columns={f"{stem}_{one}": f"{stem}_{other}" for stem in stems for one, other in ("ab", "ba")}
     )
+    if "probability" in battles:
+        swapped["probability"] = 1 - battles["probability"]
     return swapped[battles.columns].replace({"winner": {"model_a": "model_b", "model_b": "model_a"}})
 
 
