@@ -9,6 +9,9 @@ from stylevote.features import Method
 if TYPE_CHECKING:
     import pandas as pd
 
+JUDGE = "judge"  # the column of labels that says who voted: `HUMAN`, or a model's name
+HUMAN = "human"
+
 
 class Provenance(BaseModel):
     """Travels in `battles.attrs` and in a prepared file's metadata. It holds no prompt, answer or path."""
@@ -20,6 +23,9 @@ class Provenance(BaseModel):
     method: Method = "corrected"  # the default for fits
     measured_with: Method | None = None  # the method behind the measures; None when the user brought them
     simulated: bool = False
+    credit: str | None = None  # one line of plain text: who made and labelled the votes, and their licence
+    model_judges: tuple[str, ...] = ()  # the labels in the column `judge` that are models
+    model_labelled: int = 0  # battles of this table whose vote is a model's
     verified: bool = False  # the checksums are those of the paper's data
     length_unit: Literal["tokens", "characters"] | None = None
     text_language: str | None = None
@@ -40,10 +46,20 @@ class Provenance(BaseModel):
     def of(cls, battles: "pd.DataFrame") -> Self:
         """The provenance of a battle table, or the defaults for a table that records none."""
         recorded = battles.attrs.get("provenance")
-        return cls.model_validate_json(recorded) if recorded else cls(rows=len(battles))
+        return cls.model_validate_json(recorded)._recounted(battles) if recorded else cls(rows=len(battles))
 
     def attach(self, battles: "pd.DataFrame") -> "pd.DataFrame":
         """Record this in `battles.attrs`, and return `battles`."""
         # As text, because pandas copies `attrs` deeply at every operation.
-        battles.attrs = {"method": self.method, "provenance": self.model_dump_json()}
+        battles.attrs = {"method": self.method, "provenance": self._recounted(battles).model_dump_json()}
         return battles
+
+    def _recounted(self, battles: "pd.DataFrame") -> Self:
+        """With the model judges of these rows, since `attrs` outlive a selection made in pandas."""
+        if not self.model_judges:
+            return self
+        if JUDGE not in battles:  # the rows no longer tell, so assume that the models' votes are those that remain
+            return self.model_copy(update={"model_labelled": min(self.model_labelled, len(battles))})
+        votes = battles[JUDGE].value_counts()
+        judges = tuple(judge for judge in self.model_judges if votes.get(judge))
+        return self.model_copy(update={"model_judges": judges, "model_labelled": int(votes[list(judges)].sum())})

@@ -83,6 +83,19 @@ def test_alpaca_eval_s_annotations_as_a_folder(tmp_path):
     assert provenance.notes == ("Files not read, as AlpacaEval's other files: x/model_outputs.json.",)
 
 
+def test_alpaca_eval_s_evaluators_are_models_unless_called_humans(tmp_path_factory):
+    folder, stored = tmp_path_factory.mktemp("annotations"), tmp_path_factory.mktemp("prepared") / "both.parquet"
+    (folder / "x.json").write_bytes(annotations("x", [1.25] * 12 + [None]))
+    (folder / "y.json").write_bytes(annotations("y", [2] * 10).replace(b'"judge"', b'"humans"'))
+    prepare(Parameters(source=folder), stored)
+    for source in (folder, stored):
+        battles = sv.load(source, by="judge")
+        assert battles["group"].value_counts().to_dict() == {"judge": 12, "human": 10}
+        assert (Provenance.of(battles).model_judges, Provenance.of(battles).model_labelled) == (("judge",), 12)
+        assert Provenance.of(sv.load(source, where="model_b=y")).model_labelled == 0
+    assert Provenance.of(sv.load(folder, by="annotator", where="annotator=judge")).model_labelled == 12
+
+
 def test_a_preference_out_of_range(tmp_path):
     (tmp_path / "annotations.json").write_bytes(annotations("x", [1, 0.4]))
     with pytest.raises(InputError, match="preference holds 0.4 in row 2"):
@@ -93,4 +106,5 @@ def test_the_published_win_rates(real):
     battles = sv.load(real / "alpaca_native")
     rates = 100 * (1 - battles.groupby("model_b")["probability"].mean())
     assert rates.round(2).to_dict() == {"claude-2": 17.19, "vicuna-13b": 5.83}
+    assert Provenance.of(battles).model_labelled == len(battles)
     assert battles["prompt_id"].nunique() == 805 and not any("not read" in n for n in Provenance.of(battles).notes)

@@ -1,7 +1,8 @@
 """Any input -> the battle table.
 
 `origin` tells what a source is, and `loading` chooses its reader: `layouts` for votes in a table, `comparia` for the
-study's own data, or `demo`. Readers take their rows from `files`, and `table` finishes what they return.
+study's own data, or `demo`. The `SHIPPED` votes are battle tables already. Readers take their rows from `files`, and
+`table` finishes what they return.
 
 The readers are imported late, because a build with nothing to do asks for a `fingerprint` and must not wait for pandas.
 """
@@ -20,7 +21,7 @@ from stylevote.provenance import Provenance
 from stylevote.sources.comparia import release
 from stylevote.sources.files import hub
 from stylevote.sources.files.paths import checksum, format_of
-from stylevote.sources.origin import Origin, source_name
+from stylevote.sources.origin import SHIPPED, Origin, source_name
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from stylevote.text.own_measures import OwnMeasures
 
 __all__ = [
+    "SHIPPED",
     "checksum",
     "fingerprint",
     "input_paths",
@@ -48,7 +50,8 @@ def load(
     """Read votes, and measure their answers.
 
     Args:
-        source: `demo`, `paper`, `comparia`, a file, a folder, an `hf://` address, a DataFrame or a `datasets.Dataset`.
+        source: `demo`, `paper`, `comparia`, `llmfao`, `vicuna80`, `pandalm`, a file, a folder, an `hf://` address, a
+            DataFrame or a `datasets.Dataset`.
         method: `paper` or `corrected`. The default is `paper` for Compar:IA data and the demo, else `corrected`.
         measures: Your own measures by name, each a pattern to count or a function from a Series of answers to numbers.
         **reading: Other parameters of reading, such as `columns`, `labels`, `where`, `since`, `until` or `by`.
@@ -102,14 +105,18 @@ def fingerprint(parameters: Parameters) -> str:
 
 def input_paths(parameters: Parameters) -> list[Path]:
     """The files and folders that a run reads, and so must not write over. A built-in name is not a path."""
-    source = parameters.source if Origin.of(parameters.source).files else None
+    origin = Origin.of(parameters.source)
+    source: Path | str | None = parameters.source if origin.files else None
+    if origin.kind == "shipped":
+        source = origin.files[parameters.source]
     return [Path(given).expanduser() for given in (source, parameters.benchmarks) if given]
 
 
 def text_bytes(source: str) -> int | None:
     """The total size of the source's files, or None if it is not plain local files."""
     origin = Origin.of(source)
-    return sum(path.stat().st_size for path in origin.files.values()) if origin.kind == "files" else None
+    is_plain = origin.kind in ("files", "shipped")
+    return sum(path.stat().st_size for path in origin.files.values()) if is_plain else None
 
 
 def prepare(parameters: Parameters, out: Path) -> "pd.DataFrame":

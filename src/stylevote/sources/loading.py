@@ -63,12 +63,16 @@ def from_memory(data: Any, parameters: Parameters) -> pd.DataFrame:
 
 
 def _check_parameters(kind: str, parameters: Parameters) -> None:
+    name = parameters.source if kind == "shipped" else kind
     if kind != "demo":
         refuse_if_set(parameters, ["demo_battles"], "the source is not the demo")
     if kind != "comparia":
         refuse_if_set(parameters, ["repository", "revision"], "the source is not comparia")
     if kind not in ("files", "hub"):
-        refuse_if_set(parameters, NEED_FREE_LAYOUT, f"the layout of the source {kind} is fixed")
+        refuse_if_set(parameters, NEED_FREE_LAYOUT, f"the layout of the source {name} is fixed")
+    if kind == "shipped":
+        because = f"{name} ships with its measures and without its text"
+        refuse_if_set(parameters, ["keep_language", *NEED_TEXT], because)
     if kind == "paper":
         refuse_if_set(parameters, ["keep_language", *NEED_TEXT], "the paper's tables have no text")
     check_own_measures(parameters.measures, layouts.reserved_names())
@@ -104,7 +108,7 @@ def _read(origin: Origin, parameters: Parameters, built_in: BuiltIn) -> Unfinish
         case "hub":
             name = parameters.source.removeprefix("hf://datasets/")
             return _read_input(DatasetInput(name, hub.open_dataset(parameters.source)), parameters, built_in)
-        case "files":
+        case "files" | "shipped":
             return _read_files(origin, parameters, built_in)
 
 

@@ -7,25 +7,30 @@ from pathlib import Path
 from typing import Literal, Self
 
 from stylevote.errors import InputError
+from stylevote.resources import DATA
 from stylevote.sources.comparia import paper_files
 from stylevote.sources.files.paths import checksum, readable_file, shards_in
 
-BUILT_IN = ("demo", "paper", "comparia")
+SHIPPED = ("llmfao", "vicuna80", "pandalm")  # real votes, stored as battle tables in `SHIPPED_FOLDER`
+SHIPPED_FOLDER = DATA / "votes"
+BUILT_IN = ("demo", "paper", "comparia", *SHIPPED)
 
 
 @dataclass(frozen=True)
 class Origin:
-    kind: Literal["demo", "paper", "comparia", "hub", "files"]
+    kind: Literal["demo", "paper", "comparia", "shipped", "hub", "files"]
     files: dict[str, Path]  # the local ones, by the name that messages and provenance give them
 
     @classmethod
     def of(cls, source: str) -> Self:
+        if source in SHIPPED:
+            return cls("shipped", {source: readable_file(SHIPPED_FOLDER / f"{source}.parquet")})
         if source in BUILT_IN:
             return cls(source, {})  # type: ignore[arg-type]
         if source.startswith("hf://"):
             return cls("hub", {})
         if "://" in source or not source.strip():
-            raise InputError(f"Cannot read {source!r}: a source is demo, paper, comparia, a path or an hf:// address.")
+            raise InputError(f"Cannot read {source!r}: a source is {', '.join(BUILT_IN)}, a path or an hf:// address.")
         path = Path(source).expanduser()
         try:
             if not path.is_dir():

@@ -34,6 +34,7 @@ class Extract(NamedTuple):
     batch: RowBatch  # emptied of its rows, for what it says about its file
     sides: bool
     needs_models: bool
+    model_judges: tuple[str, ...]
 
 
 def extract(votes: Votes, settings: TextSettings, parameters: Parameters) -> Extract:
@@ -63,7 +64,7 @@ def extract(votes: Votes, settings: TextSettings, parameters: Parameters) -> Ext
         if name not in LENGTHS and find(frame[:0], name) is None:  # lengths come once every row is read
             raise absent(parameter, name, batch.where, frame, (*batch.picked.headers.values(), *batch.picked.unread))
     emptied = replace(batch, table=batch.table.schema.empty_table(), kept=None)
-    return Extract(frame, emptied, votes.sides, votes.needs_models)
+    return Extract(frame, emptied, votes.sides, votes.needs_models, votes.model_judges)
 
 
 def _given_columns(batch: RowBatch, players: Players | None, settings: TextSettings) -> pd.DataFrame:

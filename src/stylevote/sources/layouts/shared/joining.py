@@ -8,6 +8,7 @@ from pandas.api.types import union_categoricals
 
 from stylevote.console import listed
 from stylevote.errors import InputError
+from stylevote.provenance import JUDGE
 from stylevote.sources import codes
 from stylevote.sources.files.dates import parse_timestamps
 from stylevote.sources.files.values import as_text
@@ -49,11 +50,17 @@ def inherited(extracts: list[Extract]) -> dict[str, Any]:
     # What reading left out, and said, no longer describes a table that has lost or gained rows since.
     whole = [table for where, table in tables.items() if n_battles[where] == table.rows - sum(table.dropped.values())]
     settings = [table.settings for table in tables.values()] or [{}]
+    judges = [name for extract in extracts for name in extract.model_judges]
+    judges += [name for table in tables.values() for name in table.model_judges]
+    labels = [name for table in tables.values() for name in table.labels] + [JUDGE] * bool(judges)
     return records[0] | {
+        "credit": " ".join(dict.fromkeys(table.credit for table in tables.values() if table.credit)) or None,
+        "model_judges": tuple(dict.fromkeys(judges)),
+        "model_labelled": sum(table.model_labelled for table in tables.values()),
         "simulated": any(batch.simulated for batch in batches) or any(table.simulated for table in tables.values()),
         "sides": all(extract.sides for extract in extracts) and all(table.sides for table in tables.values()),
         "settings": {name: value for name, value in settings[0].items() if all(s.get(name) == value for s in settings)},
-        "labels": tuple(dict.fromkeys(name for table in tables.values() for name in table.labels)),
+        "labels": tuple(dict.fromkeys(labels)),
         "dropped": dict(sum((Counter(table.dropped) for table in whole), Counter())),
         "notes": [note for table in whole for note in table.notes],
     }

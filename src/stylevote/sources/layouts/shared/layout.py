@@ -20,6 +20,7 @@ class Votes(NamedTuple):
     sides: bool = True  # A and B are the sides that the voter saw
     probability: np.ndarray | None = None  # in soft votes, the chance that A is the better
     needs_models: bool = True  # otherwise the votes are of use without two different models
+    model_judges: tuple[str, ...] = ()  # the models among the labels that the layout puts in `as_written("judge")`
 
 
 @dataclass(frozen=True)
