@@ -1,4 +1,6 @@
 import csv
+import hashlib
+import html
 import io
 import json
 import subprocess
@@ -10,6 +12,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
 from stylevote.cli import main
@@ -63,6 +66,11 @@ def test_help_imports_nothing_heavy():
         ("rank demo --params votes.csv", "votes.csv"),
         ("prepare votes.csv --out votes.csv", "votes.csv"),
         ("init .", "not a new or empty folder"),
+        ("effects votes.csv -p reference x", "needs `by`"),
+        ("effects votes.csv -p by length_a", "unique"),
+        ("effects votes.csv -p features lenght", "lenght"),
+        ("effects votes.csv -p where model_a=nobody", "selects no row"),
+        ("rank votes.csv -p anchor nobody=1000", "no rating"),
     ],
 )
 def test_a_mistake_is_one_line_that_names_it(run, line, cause):
@@ -137,3 +145,38 @@ def test_a_tiny_table_reads_well(run):
     _, out, err = run("rank", "one.csv")
     assert "2 models, 1 battle\n" in out and "Read 1 row: 1 battle fitted" in err
     assert out.count("provisional") == 1
+
+
+def test_rank_and_effects_give_the_same_effects(run):
+    ranked, alone = (json.loads(run(name, "votes.csv", "--format", "json")[1]) for name in ("rank", "effects"))
+    assert [row["feature"] for row in ranked["effects"]] == ["length", "position"]
+    assert all(row.items() <= other.items() for row, other in zip(ranked["effects"], alone["effects"], strict=True))
+    table = pd.read_csv(io.StringIO(run("effects", "votes.csv", "--format", "csv")[1]))
+    assert list(table)[:7] == ["group", "feature", "battles", "odds_pct", "low", "high", "p"]
+    assert f"{table.at[0, 'odds_pct']:+.0f}%" in run("rank", "votes.csv")[1]
+
+
+@pytest.mark.parametrize("name", ["rank", "effects"])
+@pytest.mark.parametrize("form", ["table", "csv", "json", "markdown", "html"])
+def test_groups_keep_their_labels_as_text_in_every_format(run, name, form):
+    labels = ["<script>x</script>|", "=2+2"]
+    pd.read_csv("votes.csv").assign(team=labels * 451).to_csv("teams.csv", index=False)
+    status, out, _ = run(name, "teams.csv", "-p", "by", "team", "--format", form)
+    assert status == 0
+    shown = {"markdown": MarkdownIt().enable("table").render(out), "html": out}.get(form)
+    if shown:
+        assert "<script" not in shown and html.escape(labels[0]) in shown and "\x1b" not in out
+    else:
+        assert labels[0] in out and ("'=2+2" in out) == (form == "csv")
+
+
+def test_a_published_board_records_what_it_was_made_from(run):
+    votes = pd.read_csv("votes.csv")
+    votes.assign(timestamp=pd.date_range("2025-01-01", periods=len(votes), freq="h")).to_csv("dated.csv", index=False)
+    checksum, line = hashlib.sha256(Path("dated.csv").read_bytes()).hexdigest(), ("rank", "dated.csv", "--format")
+    record = json.loads(run(*line, "json", "-p", "anchor", "=1+1=900")[1])
+    assert (record["first_vote"], record["last_vote"], record["method"]) == ("2025-01-01", "2025-02-07", "corrected")
+    assert record["checksums"] == {"dated.csv": checksum} and record["anchor"] == {"model": "=1+1", "rating": 900}
+    page = run(*line, "html")[1]
+    assert all(fact in page for fact in (checksum, "2025-02-07", "corrected", "Could be first", "Raw rank"))
+    assert "src=" not in page and "href=" not in page

@@ -99,7 +99,7 @@ def _print(document: "Document", form: str) -> None:
 def stylevote() -> None:
     """How formatting, length and vocabulary go with winning in an LLM arena.
 
-    A SOURCE is demo (simulated), paper, comparia, a file, a folder or an hf:// address.
+    A SOURCE is demo (simulated), llmfao, vicuna80, pandalm, paper, comparia, a file, a folder or an hf:// address.
     """
 
 

@@ -100,7 +100,8 @@ class Reading(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
     source: Text = Field(
-        default="demo", description="`demo`, `paper`, `comparia`, a file, a folder or an `hf://` address."
+        default="demo",
+        description="A named source, such as `paper` or `llmfao`, a file, a folder or an `hf://` address.",
     )
     method: Method | None = Field(
         default=None,

@@ -27,7 +27,7 @@ _NO_STYLE = "There is no style to study: that needs the answers' text, or column
 _ODDS = ["odds_pct", "low", "high"]
 _PER_UNIT = ["unit_odds_pct", "unit_low", "unit_high"]
 _DIFFERENCE = ["difference_pct", "difference_low", "difference_high"]
-_COLUMNS = ["group", "feature", "battles", *_ODDS, "p", "step", "unit", *_PER_UNIT]
+_COLUMNS = ["group", "feature", "battles", *_ODDS, "p", "step", "unit", "unit_size", *_PER_UNIT]
 _COLUMNS += ["reference", *_DIFFERENCE, "difference_p", "paired"]
 
 
@@ -93,7 +93,7 @@ def effects_of(
     """Of fits on the scale of `battles`. `compared` has each one's reference, and `own` is `self_preference`."""
     holders = {feature: fit for fit in fits.values() for feature in fit.terms.names}
     units = {feature: natural_unit(feature, fit, battles) for feature, fit in holders.items()}
-    units[SELF_PREFERENCE] = ("its own answer", 1.0)
+    units[SELF_PREFERENCE] = ("own answer", 1.0)
     parts = []
     for group, fit in fits.items():
         rows = fit.summary(terms=fit.terms.names, unit="log_odds").assign(battles=len(fit.sample))
@@ -104,8 +104,9 @@ def effects_of(
         parts.append(rows.rename_axis("feature").reset_index().assign(group=group))
     table = pd.concat(parts, ignore_index=True)
     log_odds = table[["log_odds", "low", "high"]].to_numpy(float)
-    table["unit"] = [units[feature][0] for feature in table["feature"]]
-    table[_PER_UNIT] = odds_change(log_odds * np.array([units[feature][1] for feature in table["feature"]])[:, None])
+    table["step"] = table["step"].fillna(1.0)
+    table["unit"], table["unit_size"] = ([units[feature][part] for feature in table["feature"]] for part in (0, 1))
+    table[_PER_UNIT] = odds_change(log_odds * (table["unit_size"] / table["step"]).to_numpy(float)[:, None])
     table[_ODDS] = odds_change(log_odds)
     groups = pd.DataFrame([_plain_shares(fit) for fit in fits.values()], pd.Index(list(fits), name="group"))
     return Effects(table.reindex(columns=_COLUMNS), groups, fits, notes or [])

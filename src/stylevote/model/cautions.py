@@ -58,7 +58,7 @@ def left_out_because(reasons: Mapping[str, str]) -> list[str]:
     """A sentence for each reason, with the features that it applies to."""
     names = {reason: [f"`{name}`" for name in reasons if reasons[name] == reason] for reason in reasons.values()}
     return [
-        f"{listing(named)} {'are each' if named[1:] else 'is'} left out: {reason}." for reason, named in names.items()
+        f"{'Each of ' * (len(named) > 1)}{listing(named)} is left out: {reason}." for reason, named in names.items()
     ]
 
 

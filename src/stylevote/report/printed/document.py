@@ -3,24 +3,28 @@
 import html
 import json
 import math
+import re
 import shutil
-import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.resources import files
-from itertools import chain
 from typing import Any
 
 import pandas as pd
 from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
 
 from stylevote.console import printable
-from stylevote.report.markup import csv_text, escape, one_line
+from stylevote.report.markup import csv_text, one_line
+
+# Only what would start markup or a link, so that the source stays readable: people paste it and edit it.
+_ACTIVE_IN_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$#@]|\b_|_\b|:(?=\S)|(?<=www)\.|^[-+](?=[ -])")
 
 
 @dataclass(frozen=True)
 class Grid:
-    """A table of figures as text. A narrow terminal shows each of its `blocks` of columns as a table of its own."""
+    """A table of figures as text. A narrow terminal splits it between its `blocks` of columns."""
 
     corner: str
     names: list[str]
@@ -58,22 +62,24 @@ class Document:
 
 
 def as_text(document: Document) -> str:
-    width = shutil.get_terminal_size().columns
+    width, console = shutil.get_terminal_size().columns, Console()
 
     def lines(part: Part) -> list[str]:
         if isinstance(part, Grid):
             return _aligned(part, width)
         sentences = [part] if isinstance(part, str) else part
-        options: dict[str, Any] = {"break_long_words": False, "break_on_hyphens": False}
-        return [line for sentence in sentences for line in textwrap.wrap(printable(sentence), width, **options)]
+        return [line.plain.rstrip() for text in sentences for line in Text(printable(text)).wrap(console, width)]
 
     return "\n\n".join("\n".join(lines(part)) for part in [Heading(document.title), *document.parts] if part) + "\n"
 
 
 def as_markdown(document: Document) -> str:
+    def escape(text: str) -> str:
+        return _ACTIVE_IN_MARKDOWN.sub(r"\\\g<0>", one_line(text))
+
     def written(part: Part) -> str:
         if isinstance(part, Grid):
-            header, *rows = (f"| {escape(name)} | {' | '.join(map(_tight, cells))} |" for name, *cells in part.rows)
+            header, *rows = (f"| {' | '.join(escape(_tight(cell)) for cell in row)} |" for row in part.rows)
             return "\n".join([header, "|:--|" + "--:|" * len(part.columns), *rows])
         return f"## {escape(part)}" if isinstance(part, str) else "\n".join(f"- {escape(line)}" for line in part)
 
@@ -146,14 +152,20 @@ def _tight(cell: str) -> str:
 def _aligned(grid: Grid, width: int) -> list[str]:
     """Names on the left and figures on the right. No name is cut: one too long for its column gets its own line."""
     names = [printable(name) for name in (grid.corner, *grid.names)]
-    columns = [[header, *cells] for header, cells in grid.columns.items()]
-    columns = [[cell.rjust(2 + max(map(len, column))) for cell in column] for column in columns]
-    figures = list(map("".join, zip(*columns, strict=True)))
-    room = max(width - len(figures[0]), len(grid.corner))
-    if max(map(cell_len, names)) > width - len(figures[0]) and len(grid.blocks) > 1:
-        tables = (["", *_aligned(Grid(grid.corner, grid.names, [block]), width)] for block in grid.blocks)
-        return list(chain.from_iterable(tables))[1:]
-    used, lines = max(size for size in map(cell_len, names) if size <= room), []
-    for name, row in zip(names, figures, strict=True):
-        lines += [name + " " * (used - cell_len(name)) + row] if cell_len(name) <= room else [name, " " * used + row]
-    return [line.rstrip() for line in lines]
+    tables: list[list[str]] = []
+    for block in grid.blocks:
+        columns = [[printable(header), *cells] for header, cells in block.items()]
+        padded = ([cell.rjust(2 + max(map(len, column))) for cell in column] for column in columns)
+        figures = list(map("".join, zip(*padded, strict=True)))
+        if tables and max(map(cell_len, names)) + len(tables[-1][0]) + len(figures[0]) <= width:
+            figures = list(map("".join, zip(tables.pop(), figures, strict=True)))
+        tables.append(figures)
+    lines = []
+    for figures in tables:
+        used = max(size for size in map(cell_len, names) if size <= max(width - len(figures[0]), len(names[0])))
+        for name, row in zip(names, figures, strict=True):
+            lines += (
+                [name + " " * (used - cell_len(name)) + row] if cell_len(name) <= used else [name, " " * used + row]
+            )
+        lines.append("")
+    return [line.rstrip() for line in lines[:-1]]

@@ -4,13 +4,12 @@ import math
 
 import pandas as pd
 
+from stylevote.analyses.natural_units import DOUBLING
 from stylevote.analyses.style_effects import SELF_PREFERENCE, Effects
 from stylevote.features import POSITION
 from stylevote.report.printed.document import Document, Grid, Heading, Part, with_intervals
 from stylevote.report.printed.origin import Origin
-from stylevote.report.words import count
-
-LEGEND = "Style goes with winning; it may not cause it."
+from stylevote.report.words import capital, count
 
 
 def document(effects: Effects, battles: pd.DataFrame, by: str | None) -> Document:
@@ -19,11 +18,8 @@ def document(effects: Effects, battles: pd.DataFrame, by: str | None) -> Documen
     allowing = "the models and the other features" if "model_a" in battles else "the other features"
     parts: list[Part] = [[*origin.warnings, f"Changes in the odds of winning, allowing for {allowing}."]]
     for group, size in effects.groups["battles"].items():
-        parts += [Heading(f"{by} {group}: {count(size, 'battle')}")] * bool(by) + parts_of(effects, group)
-    legend = [
-        "In brackets: 95% intervals, each for its own row.",
-        "A step is a typical difference between two answers.",
-    ]
+        parts += [heading(by, group, size), *parts_of(effects, group)] if by else parts_of(effects, group)
+    legend = ["In brackets: 95% intervals, each for its own row."]
     if effects.table["reference"].notna().any():
         legend.append("A difference is the percentage by which this group's odds ratio exceeds its reference's.")
     if (effects.table["feature"] == SELF_PREFERENCE).any():
@@ -31,7 +27,7 @@ def document(effects: Effects, battles: pd.DataFrame, by: str | None) -> Documen
     table = effects.table.join(effects.groups[["longer_wins_pct", "a_wins_pct"]], on="group")
     return Document(
         f"{origin.provenance.name}: what goes with winning in {count(origin.fitted, 'battle')}",
-        [*parts, [*legend, LEGEND]],
+        [*parts, [*legend, *explained(effects, origin)]],
         origin.account(),
         origin.sentences(),
         table.assign(simulated=origin.provenance.simulated),
@@ -48,7 +44,6 @@ def parts_of(effects: Effects, group: str) -> list[Part]:
         standard = {
             "Step": ["" if math.isnan(step) else f"{step:,.0f}" if step >= 100 else f"{step:.3g}" for step in steps],
             "Odds per step": with_intervals(rows[["odds_pct", "low", "high"]], _percent),
-            "p": [f"{p:.3f}" if p >= 0.001 else "<0.001" for p in rows["p"]],
         }
         natural = {"Odds per unit": with_intervals(rows[["unit_odds_pct", "unit_low", "unit_high"]], _percent)}
         blocks = [standard, {"Unit": list(rows["unit"])} | natural]
@@ -63,6 +58,20 @@ def parts_of(effects: Effects, group: str) -> list[Part]:
     if pd.notna(shares["a_wins_pct"]):
         sentences.append(f"Side A wins {shares['a_wins_pct']:.1f}% of the decisive battles, with no adjustment.")
     return [*parts, sentences]
+
+
+def explained(effects: Effects, origin: Origin) -> list[str]:
+    """What the units of the tables mean."""
+    sizes = effects.table.loc[effects.table["unit"] == DOUBLING, "unit_size"].head(1)
+    unit = f" {origin.provenance.length_unit}" if origin.provenance.length_unit else ""
+    return [
+        "A step is a typical difference between two answers. Style goes with winning; it may not cause it.",
+        *(f"A doubling of length is from {size:,.0f} to {2 * size:,.0f}{unit}, around the median." for size in sizes),
+    ]
+
+
+def heading(by: str, group: str, battles: int) -> Heading:
+    return Heading(f"{capital(by)}: {group} ({count(battles, 'battle')})")
 
 
 def _percent(change: float) -> str:

@@ -29,7 +29,9 @@ class Origin:
     @property
     def warnings(self) -> list[str]:
         """What must stand beside the figures themselves."""
-        return [SIMULATED] * self.provenance.simulated
+        labelled = self.provenance.model_labelled
+        share = "All the votes" if labelled >= len(self.battles) else f"{labelled:,} of the votes"
+        return [SIMULATED] * self.provenance.simulated + [f"{share} are model-labelled."] * bool(labelled)
 
     @cached_property
     def left_out(self) -> dict[str, int]:
@@ -47,7 +49,14 @@ class Origin:
         read = f"Read {count(self.provenance.rows, 'row')}: {count(self.fitted, 'battle')} fitted,"
         reasons = [f"  {reason}: {rows:,}" for reason, rows in self.left_out.items()]
         rows = [f"{read} {count(sum(self.left_out.values()), 'row')} left out.", *reasons]
-        return [*rows, *self.warnings, *settings, *self.provenance.notes, *self.notes]
+        return [
+            *rows,
+            *self.warnings,
+            *settings,
+            *filter(None, [self.provenance.credit]),
+            *self.provenance.notes,
+            *self.notes,
+        ]
 
     def sentences(self) -> list[str]:
         settings = ", ".join(f"{name} = {value}" for name, value in self.provenance.settings.items())
@@ -62,7 +71,16 @@ class Origin:
         return {
             "source": self.provenance.name,
             **self.provenance.model_dump(
-                include={"simulated", "method", "checksums", "settings", "length_unit", "rows"}
+                include={
+                    "simulated",
+                    "model_labelled",
+                    "credit",
+                    "method",
+                    "checksums",
+                    "settings",
+                    "length_unit",
+                    "rows",
+                }
             ),
             "version": version("stylevote"),
             "first_vote": min(self.dates, default=None),

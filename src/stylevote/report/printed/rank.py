@@ -19,7 +19,7 @@ def document(board: Leaderboard, battles: pd.DataFrame) -> Document:
     origin = Origin(battles, len(sample), [sample.dropped], board.notes)
     parts = [*_board(board), _legend([board])]
     if board.controls:
-        parts += [Heading("What goes with winning"), *effects.parts_of(found, ALL), [effects.LEGEND]]
+        parts += [Heading("What goes with winning"), *effects.parts_of(found, ALL), effects.explained(found, origin)]
     return _document(board, origin, parts, board.table, _record(board, found, ALL))
 
 
@@ -31,12 +31,12 @@ def by_group(groups: GroupBoards, battles: pd.DataFrame, by: str) -> Document:
     records = []
     for group, board in groups.boards.items():
         reference = groups.references[group]
-        parts += [Heading(f"{by} {group}: {count(len(fits[group].sample), 'battle')}"), *_board(board, reference)]
+        parts += [effects.heading(by, group, len(fits[group].sample)), *_board(board, reference)]
         parts += effects.parts_of(found, group) if board.controls else []
         record = {"group": group, "reference": reference, "battles": len(fits[group].sample)}
         records.append(record | _record(board, found, group))
-    change = "A change is in the rating since the reference group, beside the anchor or the models that stood still."
-    parts.append([*_legend(list(groups.boards.values())), change, effects.LEGEND])
+    change = "A change is from the rating in the reference group, taking the anchor or most models to stand still."
+    parts.append([*_legend(list(groups.boards.values())), change, *effects.explained(found, origin)])
     overall = _record(groups.overall, effects_of({ALL: groups.overall.adjusted}, battles), ALL)
     return _document(groups.overall, origin, parts, groups.table, overall | {"by": by, "groups": records})
 
@@ -109,6 +109,10 @@ def _first_place(board: Leaderboard) -> str:
 def _legend(boards: list[Leaderboard]) -> list[str]:
     lines = {
         "In brackets: 95% intervals. Those of ranks hold for all models at once.": True,
+        "The test for first place makes fewer comparisons than the ranks do, so it rules out more models.": any(
+            ((board.rated[f"rank_{board.views[-1]}_best"] == 1) & ~board.rated["could_be_first"]).any()
+            for board in boards
+        ),
         "Move is the adjusted rating minus the raw one.": any(board.controls for board in boards),
         "= marks the leader and the models that are level with it.": any(
             board.rated["level_with_leader"].sum() > 1 for board in boards
