@@ -24,6 +24,9 @@ parts:
   - caption: Manual
     chapters:
       - file: book/manual/own-votes
+      - file: book/manual/audit-a-judge
+      - file: book/manual/audit-preferences
+      - file: book/manual/weekly-board
       - file: book/manual/sources
       - file: book/manual/commands
       - file: book/manual/parameters

@@ -12,6 +12,7 @@ import bootstraps
 import chapters
 import click
 import peers
+import preferences
 import rivals
 import texts
 import waits
@@ -46,7 +47,7 @@ ROWS = {name: partial(bootstraps.against_scikit_learn, name) for name in bootstr
     "cores": chapters.cores,
     "tenfold": chapters.tenfold,
 }
-ON_REQUEST = {"shapes": shapes, "prepare": waits.prepare}
+ON_REQUEST = {"shapes": shapes, "prepare": waits.prepare, "preferences": preferences.preferences}
 
 NOTES = """\
 Times are wall time. Memory is the peak resident size, summed over every process. A baseline that is "scaled up" was

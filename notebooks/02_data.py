@@ -80,7 +80,7 @@ sv.load(Dataset.from_dict(example)).filter(regex="model|winner|bold")
 # %% tags=["hide-input"]
 votes, provenance = study.votes, study.provenance
 ties = int((battles["winner"] == "tie").sum())
-exposure = pd.concat([battles["model_a"], battles["model_b"]]).value_counts()
+exposure = battles.filter(["model_a", "model_b"]).stack().value_counts()
 study.record("data", {"battles": len(votes), "ties": ties})
 
 fate = "count as half a win for each side" if len(votes) == len(battles) else "are dropped before any fit"
@@ -89,10 +89,13 @@ groups = [words.count(battles[column].nunique(), unit) for column, unit in units
 modes = battles.get("mode", pd.Series()).value_counts(normalize=True).head(6)
 shares = [f"{sv.escape(mode)} ({words.share(share)})" for mode, share in modes.items()]
 sv.say(
-    f"In this run, the table holds {words.count(len(battles), 'battle')} among {words.count(len(exposure), 'model')}.",
+    f"In this run, the table holds {words.count(len(battles), 'battle')}",
+    f"among {words.count(len(exposure), 'model')}." if len(exposure) else "and names no models.",
     f"Ties make up {words.share(ties / len(battles))} and {fate}." if ties else "There are no ties.",
     f"The median model took part in {words.count(exposure.median(), 'battle')}, the rarest in "
-    f"{words.number(exposure.min())} and the busiest in {words.number(exposure.max())}.",
+    f"{words.number(exposure.min())} and the busiest in {words.number(exposure.max())}."
+    if len(exposure)
+    else "",
     f"The votes involve {words.listing(groups)}." if groups else "",
     f"Length is counted in {provenance.length_unit}." if provenance.length_unit else "",
     f"Syllables are counted with `text_language` set to `{provenance.text_language}`."
@@ -148,7 +151,8 @@ for model, sample in samples.items():
 sv.say(
     f"In this run, {words.count(provenance.rows, 'row')} give {words.count(len(votes), 'battle')} that a fit can use.",
     *(
-        f"The {model} sample keeps {words.share(sample.share)} of them, among {len(sample.models):,} models."
+        f"The {model} sample keeps {words.share(sample.share)} of them"
+        + (f", among {len(sample.models):,} models." if study.has("model_a") else ".")
         for model, sample in samples.items()
     ),
     f"{sv.ref('data-flow')} accounts for every row.",

@@ -93,7 +93,7 @@ sv.say(
 # %%
 def difference(rows, feature, cap):
     gap = (rows[f"{feature}_a"] - rows[f"{feature}_b"]).dropna()
-    if study.method == "paper":
+    if study.method == "paper" and study.provenance.sides:
         gap = gap.clip(*gap.quantile([0.01, 0.99])) if cap else gap
         return gap - gap.mean()
     limit = gap[gap != 0].abs().quantile(0.98) if cap else np.inf
@@ -137,7 +137,7 @@ sv.table(
 # some battles among the ten busiest models. First the package's fit, which shows itself as a table:
 
 # %%
-busiest = pd.concat([battles["model_a"], battles["model_b"]]).value_counts().index[:10]
+busiest = pd.concat([study.column("model_a"), study.column("model_b")]).value_counts().index[:10]
 among_them = battles[battles["model_a"].isin(busiest) & battles["model_b"].isin(busiest)]
 fit = sv.fit(among_them.head(20_000), study.available(features), cap=cap, min_battles=0)
 fit.require_estimate()
@@ -156,7 +156,7 @@ on_a, on_b = (pd.get_dummies(rows[side], dtype=float) for side in ("model_a", "m
 models = on_a.sub(on_b, fill_value=0).iloc[:, 1:]
 gaps = pd.DataFrame({name: difference(rows, name, cap) for name in fit.coefficients.index})
 design = pd.concat([models, gaps / step(gaps)], axis=1)
-a_wins = rows["winner"].map({"model_a": 1, "tie": 0.5, "model_b": 0})
+a_wins = rows.get("probability", rows["winner"].map({"model_a": 1, "tie": 0.5, "model_b": 0}))
 
 by_hand = sm.Logit(a_wins, design).fit(disp=False).params
 

@@ -84,7 +84,7 @@ def test_the_table_holds_at_80_columns_with_names_as_typed(run, monkeypatch):
     assert status == 0 and "\x1b" not in out
     assert max(map(cell_len, out.splitlines())) <= 80
     for name in NAMES:
-        assert out.count(printable(name)) == 2  # among the ranks, and among the ratings
+        assert out.partition("Could be first")[0].count(printable(name)) == 2  # among the ranks, and among the ratings
     assert "unbeaten: " in out
     monkeypatch.setenv("COLUMNS", "200")
     assert run("rank", "votes.csv")[1].count(LONG) == 1

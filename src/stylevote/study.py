@@ -32,8 +32,9 @@ from stylevote.report.show import say
 from stylevote.skipped_cells import SkippedCells
 from stylevote.text.registry import MEASURES
 
-_COMMON_WORDS = {"columns", "labels", "results"}
+_COMMON_WORDS = {"columns", "labels", "results", "by", "where", "since", "until"}
 _MEANINGS = {
+    "model_a": "the name of the model on each side",
     "turns": "the number of user messages before the vote",
     "topic": "the subject of each conversation",
     "task": "or a `prompt` to derive it from",
@@ -134,7 +135,7 @@ class Study:
             if aliases:
                 raise ParameterError("Parameter aliases cannot act without a `benchmarks` table.")
             raise NotEstimable("This needs the `benchmarks` parameter: a table of `model`, `benchmark` and `score`.")
-        check_aliases(aliases, set(scores["model"]), {*self.battles["model_a"], *self.battles["model_b"]})
+        check_aliases(aliases, set(scores["model"]), {*self.column("model_a"), *self.column("model_b")})
         return scores
 
     def planted(self, fit: Fit) -> pd.Series:

@@ -38,9 +38,15 @@ def files(tmp_path_factory):
         timestamp=pd.date_range("2025-01-01", periods=2500, freq="4h"),
     )
     votes = full[["model_a", "model_b", "winner"]]
+    sizes = np.random.default_rng(0).integers(1, 40, (600, 3))
+    answers = [
+        f"{'Some plain words. ' * plain}{'**Bold** ' * bold}\n" + "- item\n" * items for plain, bold, items in sizes
+    ]
     tables = {
         "odd": odd,
         "bare": votes,
+        "pairs": pd.DataFrame({"chosen": answers[:300], "rejected": answers[300:]}),
+        "soft": odd.drop(columns="winner").assign(probability=np.random.default_rng(0).random(2500)),
         "length": votes.join(full[["length_a", "length_b"]]),
         "tiny": odd[odd.model_a.isin(ODD_NAMES[:3]) & odd.model_b.isin(ODD_NAMES[:3])].head(25),
     }
@@ -50,7 +56,7 @@ def files(tmp_path_factory):
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize("source", ["odd", "bare", "length", "tiny"])
+@pytest.mark.parametrize("source", ["odd", "bare", "length", "tiny", "pairs", "soft"])
 @pytest.mark.parametrize("name", ON_VOTES)
 def test_a_page_reads_cleanly(run, files, name, source):
     page = run(name, files[source], **quickly(name))

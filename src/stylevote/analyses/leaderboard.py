@@ -95,7 +95,7 @@ def leaderboard(
     if recipe not in (None, *RECIPES):
         raise ParameterError(f"Unknown recipe {recipe!r}: choose {' or '.join(map(repr, RECIPES))}.")
     if not has_models(battles):
-        raise NotEstimable("These votes name no models to rank. `stylevote effects` tells what their style goes with.")
+        raise NotEstimable("These votes name no models to rank. To see which style wins, use `stylevote effects`.")
     pinned = Parameters.parse({"anchor": anchor}).anchor or {}
     adjusted, notes = adjusted_fit(battles, controls, recipe, not recipe if cap is None else cap, scale=scale)
     model = _checked_anchor(next(iter(pinned)), adjusted) if pinned else None

@@ -67,6 +67,9 @@ def score(tested: pd.DataFrame, battles: pd.DataFrame, units: np.ndarray) -> Sco
 
     chances = tested.dropna()
     outcome = scores(battles)[chances.index]
+    if outcome.min(initial=1) >= 0.5:  # the winner is listed first, so "A wins" is no forecast: swap every other battle
+        swapped = np.arange(len(outcome)) % 2 == 1
+        chances.loc[swapped], outcome = 1 - chances.loc[swapped], np.where(swapped, 1 - outcome, outcome)
     decisive = outcome != 0.5
     if decisive.sum() < MIN_SCORED:
         raise NotEstimable(

@@ -174,11 +174,11 @@ class Fit(Solution):
     def predict(self, battles: pd.DataFrame) -> pd.Series:
         """A's chance in other battles, with this fit's caps and scales. NaN where a model has no rating."""
         spec = self.specification
-        if spec.slopes_by or spec.products or not spec.models:
-            raise ParameterError("Only a fit with model terms, and with no slopes_by and no products, can predict.")
+        if spec.slopes_by or spec.products or (spec.rules.centre and not spec.models):
+            raise ParameterError("A fit with slopes_by, with products, or with an intercept cannot predict.")
         sample = Sample.of(battles)
         strengths = (self.ratings.reindex(sample.models).to_numpy() - 1000) / scale.POINTS_PER_LOG_ODDS
-        log_odds = strengths[sample.a] - strengths[sample.b]
+        log_odds = strengths[sample.a] - strengths[sample.b] if spec.models else np.zeros(len(sample))
         for feature, coefficient in self.coefficients.items():
             values = contrast(spec.contrast, feature, sample)
             log_odds += coefficient * (values if feature == POSITION else self.terms.scales[feature].apply(values))

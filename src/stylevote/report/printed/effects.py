@@ -21,7 +21,9 @@ def document(effects: Effects, battles: pd.DataFrame, by: str | None) -> Documen
         parts += [heading(by, group, size), *parts_of(effects, group)] if by else parts_of(effects, group)
     legend = ["In brackets: 95% intervals, each for its own row."]
     if effects.table["reference"].notna().any():
-        legend.append("A difference is the percentage by which this group's odds ratio exceeds its reference's.")
+        legend.append(
+            "A difference is the percentage by which this group's odds ratio per step exceeds its reference's."
+        )
     if (effects.table["feature"] == SELF_PREFERENCE).any():
         legend.append("A judge's preference for its own answer is beyond its taste in style and the others' opinion.")
     table = effects.table.join(effects.groups[["longer_wins_pct", "a_wins_pct"]], on="group")
