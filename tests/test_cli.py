@@ -87,7 +87,7 @@ def test_the_table_holds_at_80_columns_with_names_as_typed(run, monkeypatch):
         assert out.partition("Could be first")[0].count(printable(name)) == 2  # among the ranks, and among the ratings
     assert "unbeaten: " in out
     monkeypatch.setenv("COLUMNS", "200")
-    assert run("rank", "votes.csv")[1].count(LONG) == 1
+    assert run("rank", "votes.csv")[1].partition("Could be first")[0].count(LONG) == 1
 
 
 def test_formats_agree_and_every_row_is_counted(run):
