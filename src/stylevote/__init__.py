@@ -16,7 +16,7 @@ _HOMES = {
     "analyses.style_effects": ("effects",),
     "study": ("Study", "need"),
     "paper_figures": ("published",),
-    "report.show": ("say", "table", "figure", "ranking", "note", "cautions"),
+    "report.show": ("say", "answer", "table", "figure", "ranking", "note", "cautions"),
     "report.columns": ("by_feature",),
     "report.words": ("label", "estimate", "paper"),
     "report.markup": ("ref", "escape"),

@@ -1,10 +1,11 @@
-"""The figures that the paper prints (Zilinskas, Farzana and Benavent 2026), by result id."""
+"""The published figures of Zilinskas, Farzana and Benavent (2026): those that they print, and their result files."""
 
 import re
 from functools import cache
 
 import pandas as pd
 
+from stylevote.estimates import unit_named
 from stylevote.resources import DATA
 
 
@@ -12,7 +13,7 @@ def published(pattern: str = "{}", rows: str | list[str] = "feature") -> pd.Data
     """The paper's figures whose id fits `pattern`, such as "topic.{}.bold", indexed by what stands for each `{}`.
 
     Without braces the pattern is a prefix. `rows` names the index. The columns are value, low, high, unit, significant,
-    and the decimals that the paper prints.
+    p_adjusted, and the decimals to print, which are the paper's where it prints the figure.
     """
     fixed = (pattern if "{}" in pattern else f"{pattern}.{{}}").split("{}")
     table = _all_figures()
@@ -21,10 +22,26 @@ def published(pattern: str = "{}", rows: str | list[str] = "feature") -> pd.Data
     return table[fits].set_index([parts.loc[fits, part] for part in parts]).rename_axis(rows)
 
 
+def published_ratings() -> pd.DataFrame:
+    """By model, the paper's `raw` rating and the one adjusted for `formatting`, from the battles of section 4.1."""
+    ids = {"raw": "formatting.rating.raw", "formatting": "formatting.rating.controlled"}
+    return pd.DataFrame({name: published(prefix, "model")["value"] for name, prefix in ids.items()})
+
+
+def published_table(name: str) -> pd.DataFrame:
+    """`benchmarks`, the scores that the authors matched to their models, or `live`, the ranks that they quote."""
+    return pd.read_csv(DATA / "authors" / f"{name}.csv")
+
+
 @cache
 def _all_figures() -> pd.DataFrame:
-    text = pd.read_csv(DATA / "published.csv", index_col="id", dtype=str)
-    return text.astype(dict.fromkeys(("value", "low", "high"), float)).assign(
-        significant=text["significant"].map({"yes": True, "no": False}).astype(object),
-        decimals=text["value"].str.partition(".")[2].str.len(),
+    """As the paper prints them, where it does. The result files add figures, and intervals to some printed ones."""
+    printed = pd.read_csv(DATA / "published.csv", index_col="id", dtype={"value": str})
+    printed["decimals"] = printed["value"].str.partition(".")[2].str.len()
+    filed = published_table("results").set_index("id").drop(columns="file")
+    ids = filed.index.union(printed.index, sort=False)
+    table = printed.astype({"value": float}).combine_first(filed).loc[ids, [*filed, "decimals"]]
+    return table.assign(
+        significant=table["significant"].map({"yes": True, "no": False}).astype(object),
+        decimals=table["decimals"].fillna(table["unit"].map(lambda unit: unit_named(unit).decimals)).astype(int),
     )

@@ -50,10 +50,11 @@ class Study:
     changes a run-wide setting such as `source` or `method`, the votes are read again.
 
     accept_any: take parameters that this notebook does not declare, to pass them on to others.
+    reads_votes: False for a page that brings its own data. It then has no `battles`, and no banner about them.
     """
 
-    def __init__(self, namespace: MutableMapping[str, Any], *, accept_any: bool = False) -> None:
-        self._namespace = namespace
+    def __init__(self, namespace: MutableMapping[str, Any], *, accept_any: bool = False, reads_votes: bool = True) -> None:
+        self._namespace, self._reads_votes = namespace, reads_votes
         self._failure: StylevoteError | None = None
         self._results: dict[str, dict[str, Any]] = {}
         self.given = check_parameters(namespace, accept_any=accept_any)
@@ -117,6 +118,10 @@ class Study:
         """For each battle, `single` if the vote came after one turn, and `multi` if after two or more."""
         return pd.cut(self.column("turns"), [-np.inf, 2, np.inf], right=False, labels=["single", "multi"])
 
+    @property
+    def is_demo(self) -> bool:
+        return self.provenance.kind == "demo"
+
     def has(self, column: str) -> bool:
         """Whether any battle has a value in this column."""
         return column in self.battles and bool(self.battles[column].notna().any())
@@ -163,10 +168,11 @@ class Study:
         if parsed.results:
             inputs = parsed.model_copy(update={"benchmarks": self._namespace.get("benchmarks")})
             refuse_overwrite(Path(parsed.results), sources.input_paths(inputs), holds_results)
-        self.battles = with_defaults(sources.load_with(parsed), parsed)
+        self.battles = with_defaults(sources.load_with(parsed), parsed) if self._reads_votes else pd.DataFrame()
         self._settings, self.settings = settings, parsed
         self._write_results()
-        display(banner(self.provenance, len(self.battles), self.settings))
+        if self._reads_votes:
+            display(banner(self.provenance, len(self.battles), self.settings))
 
     def _write_results(self) -> None:
         if self.settings.results:
@@ -206,7 +212,7 @@ class Study:
     def _follow(self, changes: dict[str, Any]) -> None:
         before, settings = self.battles, self._settings | changes
         try:
-            if self._failure or Parameters.among(settings) == self.settings:
+            if self._failure or not self._reads_votes or Parameters.among(settings) == self.settings:
                 return
             self._open(settings)
         except StylevoteError as error:

@@ -16,6 +16,7 @@ CLOSE_WITHIN = {
     "correlation": 0.01,
     "proportion": 0.002,
     "chi2": 3,
+    "rating": 5,
 }
 _FITTED_COUNT = re.compile(r"joint\.moved_10|formatting\.models_changed|flips\.battles|tier\.\w+\.battles")
 _END_WITHIN = 0.15  # of the published interval's width
@@ -64,7 +65,8 @@ def verdict(result_id: str, paper: pd.Series, ours: Mapping[str, float]) -> str:
     limits = {"value": max(2, 0.02 * paper["value"]) if fitted_count else CLOSE_WITHIN.get(paper["unit"], 0)}
     if pd.notna(paper["low"]):
         limits |= dict.fromkeys(("low", "high"), _END_WITHIN * (paper["high"] - paper["low"]))
-    if all(round(ours[part], int(paper["decimals"])) == paper[part] for part in limits):
+    decimals = int(paper["decimals"])
+    if all(round(ours[part], decimals) == round(paper[part], decimals) for part in limits):
         return "same"
     return (
         "close" if all(abs(ours[part] - paper[part]) <= limit + _SLACK for part, limit in limits.items()) else "differs"

@@ -32,6 +32,8 @@ def for_book(markdown: str, page: str, absent: Collection[str]) -> str:
         if not match["path"] and kind in ("exhibit", "equation"):
             return f"{{{'numref' if kind == 'exhibit' else 'eq'}}}`{label(page, name)}`"
         target = posixpath.normpath(posixpath.join(posixpath.dirname(page), posixpath.splitext(match["path"])[0]))
+        if kind == "exhibit" and target not in absent:
+            return f"[{match['words']}](#{label(target, name)})"
         if target == REFERENCES and match["fragment"]:
             return f"[{match['words']}](#cite-{match['fragment']})"
         return match["words"] if target in absent else match[0]

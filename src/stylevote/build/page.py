@@ -1,9 +1,4 @@
-"""From an executed notebook to a page of the book: blocks become MyST, and tagged cells move or fold.
-
-hide-input  the code is folded
-paper       what the paper reports: it opens a page on the demo, and otherwise follows this run's results
-demo        shown only in a book on the demo
-"""
+"""From an executed notebook to a page of the book: blocks become MyST, and cells tagged `hide-input` fold."""
 
 import csv
 import html
@@ -15,6 +10,7 @@ from pathlib import Path
 from nbformat import NotebookNode, v4
 
 from stylevote.build import links
+from stylevote.build.order import arranged, banner_of, has_tag
 from stylevote.errors import StylevoteError
 from stylevote.report.blocks import BLOCK_MIME, SVG_MIME
 from stylevote.report.markup import credited
@@ -33,12 +29,10 @@ class PageWriter:
 
     def lay_out(self, executed: NotebookNode) -> NotebookNode:
         cells: list[NotebookNode] = []
-        banner: dict[str, str] = next((block for block in _blocks(executed) if "source_kind" in block), {})
-        self._whose = banner.get("whose")
-        ordered = executed.cells if banner.get("source_kind") == "demo" else _for_real_votes(executed.cells)
-        for cell in (piece for whole in ordered for piece in self._split(whole)):
+        self._whose = banner_of(executed.cells).get("whose")
+        for cell in (piece for whole in arranged(executed.cells) for piece in self._split(whole)):
             # Code with nothing shown in between goes under one fold.
-            if cells and _has_tag(cell, "hide-input") and _has_tag(cells[-1], "hide-input"):
+            if cells and has_tag(cell, "hide-input") and has_tag(cells[-1], "hide-input"):
                 cells[-1].source += f"\n\n{cell.source}"
             else:
                 cells.append(cell)
@@ -53,7 +47,7 @@ class PageWriter:
             yield v4.new_markdown_cell(self._myst(cell.source), attachments=cell.get("attachments", {}))
         elif cell.cell_type == "code" and cell.source.strip():
             yield v4.new_code_cell(
-                cell.source.strip(), metadata={"tags": ["hide-input"] * _has_tag(cell, "hide-input")}
+                cell.source.strip(), metadata={"tags": ["hide-input"] * has_tag(cell, "hide-input")}
             )
         for output in cell.get("outputs", ()):
             data = output.get("data", {})
@@ -100,24 +94,6 @@ class PageWriter:
     def _export(self, name: str, text: str) -> str:
         (self.files / name).write_text(text, encoding="utf-8", newline="")
         return f"../{name}"
-
-
-def _has_tag(cell: NotebookNode, tag: str) -> bool:
-    return tag in cell.metadata.get("tags", ())
-
-
-def _blocks(notebook: NotebookNode) -> Iterator[NotebookNode]:
-    outputs = (output for cell in notebook.cells for output in cell.get("outputs", ()))
-    return (output.data[BLOCK_MIME] for output in outputs if BLOCK_MIME in output.get("data", ()))
-
-
-def _for_real_votes(cells: list[NotebookNode]) -> list[NotebookNode]:
-    """Without the cells about the demo, and with those about the paper just before the last heading."""
-    cells = [cell for cell in cells if not _has_tag(cell, "demo")]
-    paper, own = ([cell for cell in cells if _has_tag(cell, "paper") == wanted] for wanted in (True, False))
-    headed = [place for place, cell in enumerate(own) if cell.cell_type == "markdown" and cell.source.startswith("## ")]
-    last = max(headed, default=len(own))
-    return own[:last] + paper + own[last:]
 
 
 def _with_source(table: str, whose: str) -> str:

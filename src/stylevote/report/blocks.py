@@ -24,9 +24,11 @@ class Text:
     """Markdown, with `$maths$`, headings, code and links. Pass users' text through `markup.escape`."""
 
     markdown: str
+    answer: str | None = None  # its opening sentence, if the page's summary is to repeat that
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
-        return _bundle(self.markdown, markup.to_html(self.markdown), kind="text", markdown=self.markdown)
+        shown = markup.to_html(self.markdown)
+        return _bundle(self.markdown, shown, kind="text", markdown=self.markdown, answer=self.answer)
 
 
 @dataclass(frozen=True)

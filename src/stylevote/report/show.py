@@ -21,6 +21,11 @@ def say(*sentences: str) -> None:
     display(Text(" ".join(filter(None, sentences))))
 
 
+def answer(finding: str, *sentences: str) -> None:
+    """As `say`, led by the finding in bold. The book repeats it at the top of the page, beside the heading above it."""
+    display(Text(" ".join(filter(None, [f"**{finding}**", *sentences])), finding))
+
+
 def note(title: str, points: list[str], kind: Literal["note", "warning", "tip"] = "note") -> None:
     """Show a box of plain sentences, if there are any."""
     if points:

@@ -18,7 +18,7 @@ from stylevote.text.registry import MEASURES
 Labels = Mapping[Any, str] | Callable[[Any], str]
 
 HEADLINE = ("bold", "length", "mattr")  # the features on which the paper rests its case
-PUBLISHED = "Published by Zilinskas, Farzana and Benavent (2026)"  # for `whose`
+PUBLISHED = "Published by Zilinskas, Farzana and Benavent (2026), Licence Ouverte 2.0"  # for `whose`
 BENCHMARKS = {
     "epoch_capabilities_index": "Epoch Capabilities Index",
     "gpqa_diamond": "GPQA Diamond",

@@ -31,15 +31,13 @@ def estimates(
 ) -> Figure:
     """A result's rows with their intervals, or those of several named results side by side.
 
-    A hollow mark is not significant. `labels` names the rows, `groups` colours them, and `guides` go to `intervals`.
+    `labels` names the rows, `groups` colours them, and `guides` go to `intervals`.
     """
     parts = []
     for series, result in results.items() if isinstance(results, Mapping) else [("", results)]:
         rows = tidy(result)
         rows["label"] = [words.row_label(row, rows.index.name, labels) for row in rows.index]
-        parts.append(
-            rows.assign(series=series, muted=rows["significant"].eq(False), group=rows.index.map(groups or {}))
-        )
+        parts.append(rows.assign(series=series, group=rows.index.map(groups or {})))
     return intervals(pd.concat(parts), xlabel, **guides)
 
 
@@ -47,12 +45,14 @@ def estimates(
 def intervals(frame: pd.DataFrame, xlabel: str, *, reference: float | None = 0.0, line: float | None = None) -> Figure:
     """Estimates and their intervals, a row for each `label`, in the order given.
 
-    `frame` has label and value, and optionally low and high, series (dodged within the row), group (colour), muted
-    (hollow) and panel. An end that is missing, infinite or far off the scale is an arrow; with both ends missing
+    `frame` has label and value, and optionally low and high, series (dodged within the row), group (colour) and
+    panel. An end that is missing, infinite or far off the scale is an arrow; with both ends missing
     there is no interval. `reference` is a solid vertical line, and `line` a dashed one.
+    A mark is hollow if its interval holds the reference.
     """
-    frame = layout.complete(frame, low=np.nan, high=np.nan, series="", group="", muted=False, panel="")
-    frame = frame.astype({"value": float, "low": float, "high": float, "muted": bool})
+    frame = layout.complete(frame, low=np.nan, high=np.nan, series="", group="", panel="")
+    frame = frame.astype({"value": float, "low": float, "high": float})
+    frame["muted"] = reference is not None and (frame["low"] <= reference) & (reference <= frame["high"])
     # A label that comes twice gets two rows.
     repeat = frame.groupby(["panel", "series", "label"], sort=False, dropna=False).cumcount()
     frame["row"] = pd.factorize(pd.Series(list(zip(frame["label"], repeat, strict=True))))[0]
@@ -93,6 +93,8 @@ def intervals(frame: pd.DataFrame, xlabel: str, *, reference: float | None = 0.0
 
     key: dict[Any, dict[str, Any]] = {name: {"color": look.INK, "marker": mark} for name, mark in marker_of.items()}
     key |= {name: {"color": colour, "marker": marker_of.get(name, "")} for name, colour in colour_of.items()}
+    if frame["muted"].any():
+        key[f"Hollow: interval includes {reference:g}"] = {"color": look.GREY, "marker": "o", "mfc": "white", "ls": ""}
     layout.legend(figure, key)
     return figure
 

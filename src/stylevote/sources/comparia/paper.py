@@ -80,15 +80,19 @@ def benchmarks(parameters: Parameters) -> pd.DataFrame | None:
     """The scores that the authors matched to their models, or None if their file is absent or unreadable."""
     files = paper_files.locate(parameters.source)
     try:
-        results = json.loads(files[SCORES].read_bytes())
-        rows = [
-            (model, name, float(score), _providers(benchmark).get(model), kind)
-            for group, kind in _KINDS.items()
-            for name, benchmark in results[group].items()
-            for model, score in benchmark["external_scores"].items()
-        ]
+        return benchmark_scores(json.loads(files[SCORES].read_bytes()))
     except (AttributeError, KeyError, OSError, TypeError, ValueError):
         return None
+
+
+def benchmark_scores(results: dict) -> pd.DataFrame:
+    """A row for each model and benchmark, from the content of that file."""
+    rows = [
+        (model, name, float(score), _providers(benchmark).get(model), kind)
+        for group, kind in _KINDS.items()
+        for name, benchmark in results[group].items()
+        for model, score in benchmark["external_scores"].items()
+    ]
     return pd.DataFrame(rows, columns=["model", "benchmark", "score", "provider", "kind"]).astype({"provider": "str"})
 
 
