@@ -29,7 +29,10 @@ def join_by_owner(texts: pa.Array, owners: np.ndarray, count: int) -> pa.Array:
 
 def count_characters(texts: pa.Array) -> np.ndarray:
     """A letter and its accent are one character, whether they are stored as one or as two."""
-    return pc.subtract(pc.utf8_length(texts), pc.count_substring_regex(texts, r"[\x{300}-\x{36f}]")).to_numpy()
+    characters, stored = pc.utf8_length(texts), np.frombuffer(texts.buffers()[2] or b"", np.uint8)
+    if ((stored & 0xFE) == 0xCC).any():  # every such accent starts with the byte CC or CD, which is quick to rule out
+        characters = pc.subtract(characters, pc.count_substring_regex(texts, r"[\x{300}-\x{36f}]"))
+    return characters.to_numpy()
 
 
 def dropped_as_blank(characters: np.ndarray, method: Method) -> np.ndarray:

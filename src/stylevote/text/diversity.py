@@ -1,7 +1,5 @@
 """Lexical diversity. Every measure follows from where each token last occurred in its text."""
 
-from itertools import islice, pairwise
-
 import numpy as np
 
 from stylevote.text.ragged import Ragged
@@ -10,6 +8,9 @@ MIN_TOKENS_FOR_TTR = 30
 MIN_TOKENS = 50
 HDD_DRAWS = 42
 MTLD_THRESHOLD = 0.72
+_TOKEN_SLACK = round(100 * (1 - MTLD_THRESHOLD))
+_STRIDE = 64  # tokens of each text that MTLD reads in one step
+_FEWEST_IN_STEP = 24  # texts
 
 
 class Diversity:
@@ -58,10 +59,9 @@ class Diversity:
         return self._missing_under(MIN_TOKENS, frequencies.sum(drawn) / HDD_DRAWS + singles / self._sizes)
 
     def mtld(self) -> np.ndarray:
-        end = len(self._tokens.values)
-        offsets, counts = self._tokens.offsets, self._repeats.lengths
-        forward = _factors(self._earlier, self._later, offsets, counts)
-        backward = _factors(end - 1 - self._later, end - 1 - self._earlier, end - offsets[::-1], counts[::-1])[::-1]
+        end, offsets = len(self._tokens.values), self._tokens.offsets
+        forward = _factors(self._earlier, self._later, offsets)
+        backward = _factors(end - 1 - self._later, end - 1 - self._earlier, end - offsets[::-1])[::-1]
         factors = np.array([forward, backward])
         return self._missing_under(MIN_TOKENS, (self._sizes / np.where(factors > 0, factors, 1)).mean(axis=0))
 
@@ -69,23 +69,42 @@ class Diversity:
         return np.where(self._sizes >= min_tokens, values, np.nan)
 
 
-def _factors(earlier: np.ndarray, later: np.ndarray, offsets: np.ndarray, counts: np.ndarray) -> list[float]:
-    """MTLD's factors in one direction. The ratio falls only at a repeat, so the walk visits nothing else."""
-    previous = np.full(offsets[-1], -1)
+def _factors(earlier: np.ndarray, later: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """MTLD's factors in one direction, for all the texts in step, until too few are left for that to pay.
+
+    A stretch is a whole factor once 100 · repeats ≥ 28 · tokens. Its *slack* is the difference, in integers.
+    """
+    previous = np.full(offsets[-1] + _STRIDE, -1, np.int32)
     previous[later] = earlier
-    positions = np.flatnonzero(previous >= 0)
-    # A stretch's ratio is 0.72 or less once 100 · repeats ≥ 28 · tokens. To test that in integers, multiply positions
-    # by 28 and keep `limit` = start + 100 · repeats: the stretch is a whole factor when position ≤ limit.
-    scale = round(100 * (1 - MTLD_THRESHOLD))
-    steps = zip((positions * scale).data, (previous[positions] * scale).data, strict=True)
-    factors: list[float] = []
-    for (start, end), count in zip(pairwise((offsets * scale - scale).tolist()), counts.tolist(), strict=True):
-        whole, limit = 0, start  # a stretch begins just after `start`
-        for position, repeated in islice(steps, count):
-            if repeated > start:
-                limit += 100
-                if position <= limit:
-                    whole += 1
-                    start = limit = position
-        factors.append(whole + (limit - start) / max(end - start, 1))
-    return factors
+    windows = np.lib.stride_tricks.sliding_window_view(previous, _STRIDE)
+    earned = _TOKEN_SLACK * np.arange(1, _STRIDE + 1, dtype=np.int32)
+    start, end = offsets[:-1].astype(np.int32), offsets[1:]  # of each text's current stretch, and of the text
+    position, slack, whole = start.copy(), np.zeros_like(start), np.zeros_like(start)
+    while len(texts := np.flatnonzero(position < end)) >= _FEWEST_IN_STEP:
+        at = position[texts]
+        spent = (windows[at] >= start[texts, None]).cumsum(axis=1, dtype=np.int32) * 100 - earned
+        is_factor = spent >= slack[texts, None]
+        is_factor[:, -1] = True  # stop there in any case
+        walked = np.minimum(is_factor.argmax(axis=1) + 1, end[texts] - at)
+        left = slack[texts] - spent[np.arange(len(texts)), walked - 1]
+        position[texts], slack[texts] = at + walked, np.maximum(left, 0)
+        finished = texts[left <= 0]
+        whole[finished] += 1
+        start[finished] = position[finished]
+    for text in texts:
+        more, start[text], slack[text] = _walk_alone(previous, int(start[text]), int(end[text]))
+        whole[text] += more
+    tokens = _TOKEN_SLACK * (end - start)
+    return whole + (tokens - slack) / np.maximum(tokens, 1)
+
+
+def _walk_alone(previous: np.ndarray, start: int, end: int) -> tuple[int, int, int]:
+    """The whole factors from `start` to `end`, then the start and the slack of the stretch that is left."""
+    positions = start + np.flatnonzero(previous[start:end] >= start)  # the ratio falls only at a repeat
+    whole = repeats = 0
+    for position, repeated in zip(positions.tolist(), previous[positions].tolist(), strict=True):
+        if repeated >= start:
+            repeats += 1
+            if 100 * repeats >= _TOKEN_SLACK * (position + 1 - start):
+                whole, repeats, start = whole + 1, 0, position + 1
+    return whole, start, _TOKEN_SLACK * (end - start) - 100 * repeats
