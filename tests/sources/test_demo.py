@@ -1,3 +1,5 @@
+import runpy
+
 import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
@@ -10,9 +12,10 @@ from stylevote.errors import OutputError
 from stylevote.features import JOINT
 from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
+from stylevote.resources import ROOT
 from stylevote.sources import demo, parallel
+from stylevote.sources.demo import votes
 from stylevote.sources.demo.roster import make_roster
-from stylevote.sources.demo.votes import vote
 
 SIZE = 3000
 
@@ -23,12 +26,15 @@ def battles():
 
 
 def planted_errors(battles, truth):
-    """An independent, uncapped joint fit: how far it is from the truth, and its covariance."""
+    """An independent, uncapped joint fit by depth: how far it is from the truth, and its covariance."""
     differences = pd.DataFrame({name: battles[f"{name}_a"] - battles[f"{name}_b"] for name in JOINT})
     models = pd.get_dummies(battles["model_a"], dtype=float) - pd.get_dummies(battles["model_b"], dtype=float)
-    design = differences.join(models.iloc[:, 1:])[battles["winner"] != "tie"].dropna()
+    fading = differences[["headers", "bold"]].mul(battles["turns"] > 1, axis=0).add_prefix("multi ")
+    design = differences.join(fading).join(models.iloc[:, 1:])[battles["winner"] != "tie"].dropna()
     fit = sm.Logit(battles["winner"][design.index] == "model_a", design).fit(disp=False)
-    expected = pd.concat([pd.Series(truth.effects), truth.strengths - truth.strengths[models.columns[0]]])
+    single = pd.Series(truth.single)
+    deltas = (pd.Series(truth.multi) - single).add_prefix("multi ")
+    expected = pd.concat([single, deltas, truth.strengths - truth.strengths[models.columns[0]]])
     return fit.params - expected[design.columns], fit.cov_params()
 
 
@@ -40,16 +46,52 @@ def test_a_joint_fit_recovers_what_was_planted(battles):
 def test_many_votes_on_the_same_answers_tell_each_effect_from_zero(battles):
     truth = demo.planted(Provenance.of(battles))
     many = pd.concat([battles] * 40, ignore_index=True)
-    many["winner"] = np.where(vote(many, truth.strengths, np.random.default_rng(0)), "model_a", "model_b")
+    many["winner"] = np.where(truth.vote(many, np.random.default_rng(0)), "model_a", "model_b")
     errors, covariance = planted_errors(many, truth)
     spread = pd.Series(np.sqrt(np.diag(covariance)), errors.index)
     assert (errors.abs() < 4 * spread).all()
-    assert all(truth.effects[name] > 4 * spread[name] for name in ("headers", "bold", "emoji", "length", "mattr"))
+    assert all(abs(truth.single[name]) > 4 * spread[name] for name in ("headers", "bold", "length", "ttr", "mattr"))
+    assert truth.single["bold"] - truth.multi["bold"] > 4 * spread["multi bold"]
+
+
+def test_what_is_planted_is_what_the_paper_finds_significant():
+    joint = sv.published("joint.full")
+    significant = joint.loc[joint["significant"].astype(bool), "value"].to_dict()
+    assert {name: percent for name, (percent, _) in votes.ESTIMATES.items()} == significant
+    for depth, percents in votes.BY_DEPTH.items():
+        assert percents.items() <= sv.published(f"depth.joint.{depth}")["value"].to_dict().items()
+
+
+def test_the_overall_effect_lies_between_those_of_the_two_depths(battles):
+    truth = demo.planted(Provenance.of(battles))
+    for overall in (truth.effects, truth.overall(battles)):
+        assert truth.multi["bold"] < overall["bold"] < truth.single["bold"] and overall["ttr"] == truth.single["ttr"]
+        assert [name for name in JOINT if overall[name] == 0] == ["lists", "rel", "fkg", "asl"]
+    assert truth.overall(battles.query("turns == 1")) == truth.single
+    assert truth.overall(battles.query("turns > 1")) == pytest.approx(truth.multi)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_the_default_demo_gives_the_paper_s_main_results(seed):
+    check = runpy.run_path(ROOT / "benchmarks" / "demo_likeness.py")
+    assert not check["misses"](check["results"](seed))
+
+
+def test_models_that_format_more_are_rated_higher_as_in_the_paper():
+    battles = sv.load("demo")
+    habits = battles.groupby("model_a")[["bold_a", "lists_a", "headers_a"]].mean().sum(axis=1)
+    published = sv.published("habits.pearson").at["raw", "value"]
+    assert habits.corr(sv.fit(battles).ratings) == pytest.approx(published, abs=0.15)
+
+
+def test_a_few_answers_apologise():
+    apologies = sv.load("demo", demo_battles=SIZE, measures={"apology": "désolé"})["apology_a"]
+    assert 0.01 < (apologies > 0).mean() < 0.06
 
 
 def test_the_voters_follow_the_measures_in_the_table(tmp_path, monkeypatch):
     monkeypatch.setenv("STYLEVOTE_CACHE", str(tmp_path))
-    monkeypatch.setitem(demo.EFFECTS, "bold", 50.0)
+    monkeypatch.setitem(votes.ESTIMATES, "bold", (11.0, 1e-4))
     decisive = sv.load("demo", demo_battles=200).query("winner != 'tie' and bold_a != bold_b")
     assert ((decisive["bold_a"] > decisive["bold_b"]) == (decisive["winner"] == "model_a")).all()
 
@@ -70,11 +112,9 @@ def test_the_shape_follows_the_paper(battles):
     assert provenance.audit["think_paired"] > 0
 
 
-def test_a_small_demo_has_well_seen_models_and_the_strong_ones_format_more(battles):
-    strengths = demo.planted(Provenance.of(battles)).strengths
+def test_a_small_demo_has_well_seen_models(battles):
     assert pd.concat([battles["model_a"], battles["model_b"]]).value_counts().ge(100).sum() >= 12
-    assert battles.groupby("model_a")["bold_a"].mean().corr(strengths) > 0.2
-    assert len(make_roster(0, 50_000)) == 60 and make_roster(0, 2_000_000).index.is_unique
+    assert len(make_roster(0, 50_000)) == 116 and make_roster(0, 2_000_000).index.is_unique
 
 
 def test_benchmarks_follow_the_true_strengths(battles):

@@ -4,7 +4,6 @@
 The answers are then measured, and `votes` draws each winner from those measures.
 """
 
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
@@ -24,20 +23,14 @@ from stylevote.sources.comparia.turn_rows import run_jobs, text_settings
 from stylevote.sources.demo.conversations import write_rows
 from stylevote.sources.demo.plan import plan_conversations
 from stylevote.sources.demo.roster import make_roster, score_benchmarks
-from stylevote.sources.demo.votes import EFFECTS, vote
+from stylevote.sources.demo.votes import Planted, plant
 from stylevote.sources.measuring import TextSettings
 from stylevote.sources.parallel import in_parallel
 
-JOB_BATTLES = 2_000
+JOB_BATTLES = 2_500
 # The simulated voters respond to these measures, whatever the user asks to have measured.
 _AS_VOTERS_SEE = TextSettings(method="paper", keep_language="fr", text_language="fr", mattr_window=50)
 _METADATA = {b"simulated": b"true", b"written_by": b"stylevote simulate"}
-
-
-@dataclass(frozen=True)
-class Planted:
-    strengths: pd.Series  # by model, in log-odds, with mean 0
-    effects: dict[str, float]  # feature -> log-odds for one unit of A minus B
 
 
 def read(parameters: Parameters) -> tuple[pd.DataFrame, Provenance]:
@@ -62,7 +55,7 @@ def simulate(parameters: Parameters, out: Path) -> None:
 
 def planted(provenance: Provenance) -> Planted:
     """The true strengths and effects behind the demo's table that has this `provenance`."""
-    return Planted(_roster(provenance)["strength"], dict(EFFECTS))
+    return plant(_roster(provenance)["strength"])
 
 
 def benchmarks(provenance: Provenance) -> pd.DataFrame:
@@ -106,7 +99,7 @@ def _voted_records(seed: int, battles: int, first: int, rows: pa.RecordBatch | N
     def compute() -> pd.DataFrame:
         records = examine(_draft_rows(seed, battles, first) if rows is None else rows, _AS_VOTERS_SEE)
         seen = merge(records, _AS_VOTERS_SEE)[0].query("winner != 'tie'")
-        a_wins = vote(seen, make_roster(seed, battles)["strength"], np.random.default_rng([seed, 3, first]))
+        a_wins = plant(make_roster(seed, battles)["strength"]).vote(seen, np.random.default_rng([seed, 3, first]))
         voted = records["turn"] + 1 == records["id"].map(seen.set_index("id")["turns"])
         records.loc[voted, "winner"] = np.where(a_wins, "model_a", "model_b")
         return records

@@ -10,7 +10,9 @@ from stylevote.sources.demo import words
 from stylevote.sources.demo.prose import Manner, write_answers, write_prompts
 
 _CODING = [number for number, request in enumerate(words.REQUESTS) if "Python" in request]
-_CHARACTERS_PER_TOKEN = 3.4
+# Half of what real French has. Measuring takes time in proportion to the text, so the demo writes only half as much.
+_CHARACTERS_PER_TOKEN = 1.7
+_APOLOGIES = 0.03  # the share of answers that open with one, whatever the model
 
 
 def write_rows(plan: pd.DataFrame, roster: pd.DataFrame, prefix: str, rng: np.random.Generator) -> pa.RecordBatch:
@@ -59,21 +61,27 @@ def _choices(turns: pd.DataFrame, roster: pd.DataFrame, rng: np.random.Generator
 
 
 def _manner(turns: pd.DataFrame, models: pd.DataFrame, rng: np.random.Generator) -> Manner:
-    def habit(name: str, weight: float, noise: float) -> np.ndarray:
-        return weight * models[name].to_numpy() + rng.normal(0, noise, len(turns))
+    """A model keeps its manner through a conversation, so differences between the sides add up over the turns."""
+    conversation = turns["conversation"].to_numpy()
 
-    size = turns["size"].to_numpy() + habit("verbosity", 0.27, 0) + 0.3 * rng.standard_t(4, len(turns))
+    def whim(spread: float) -> np.ndarray:
+        return rng.normal(0, spread, conversation[-1] + 1)[conversation]
+
+    def habit(name: str, weight: float, spread: float) -> np.ndarray:
+        return weight * models[name].to_numpy() + whim(spread)
+
+    size = turns["size"].to_numpy() + habit("verbosity", 0.28, 0.26) + 0.12 * rng.standard_t(4, len(turns))
     layout = turns["layout"].to_numpy() + habit("formatting", 0.7, 0.6) + 0.3 * size.clip(max=1)
-    headers, lists, bold = expit(layout + rng.normal([[-1.1], [-0.4], [-0.4]], 0.9, (3, len(turns))))
     return Manner(
         topic=turns["topic"].to_numpy(),
-        sentences=np.ceil(22 * np.exp(size)).clip(1, 600).astype(int),
-        vocabulary=1 + np.exp(3.1 + habit("variety", 0.3, 0.55)),
+        sentences=np.ceil(10.2 * np.exp(size)).clip(1, 600).astype(int),
+        vocabulary=1 + np.exp(2.6 + habit("variety", 0.3, 0.7)),
+        novelty=np.exp(habit("variety", 0.2, 1.0) - 0.3),
         elaboration=expit(habit("elaboration", 0.6, 0.9) + 0.3),
-        headers=headers,
-        lists=lists,
+        headers=expit(layout + whim(0.6) - 0.1),
+        lists=expit(layout + whim(0.9) - 0.4),
         code=np.where(turns["request"].isin(_CODING), 0.3, 0.002),
-        bold=bold,
+        bold=expit(layout + whim(0.7) - 0.4),
         emoji=expit(habit("emoji", 1.2, 1.4) - 4.8),
     )
 
@@ -83,6 +91,7 @@ def _answers(
 ) -> tuple[pa.Array, np.ndarray]:
     """Each turn's assistant message and its tokens. A few hold reasoning, in each of the forms that real ones have."""
     text = write_answers(_manner(turns, models, rng), rng)
+    apology = pc.if_else(rng.random(len(turns)) < _APOLOGIES, f"{words.APOLOGY}\n\n", "")
     tokens = pc.utf8_length(text).to_numpy() / _CHARACTERS_PER_TOKEN * rng.lognormal(0, 0.08, len(turns))
     chance = np.where(models["reasons"], rng.random(len(turns)), 1)
     thought = words.REASONING
@@ -92,7 +101,7 @@ def _answers(
     after = pc.if_else((chance >= 0.2) & (chance < 0.205), f"\n<think>{thought}", "")
     # Only a later turn can lose its answer and still leave a battle.
     blank = blank | ((turns["turn"].to_numpy() > 0) & (chance > 0.99) & (chance < 1))
-    content = pc.if_else(blank, "", pc.binary_join_element_wise(before, text, after, ""))
+    content = pc.if_else(blank, "", pc.binary_join_element_wise(before, apology, text, after, ""))
     reasoning = pc.if_else((chance > 0.5) & (chance < 1), thought, None)
     return _messages("assistant", content, reasoning_content=reasoning), np.ceil(tokens * ~blank).astype(int)
 

@@ -29,7 +29,7 @@ def plan_conversations(roster: pd.DataFrame, battles: int, rng: np.random.Genera
     second = rng.integers(WEEKS * _WEEK, size=count)
     mode = np.array(list(_MODES))[draw(list(_MODES.values()))]
     model_a, model_b = _pairs(roster, second / _WEEK, mode, rng)
-    vote_turn = more_turns(0.113, 0.5) * (fate != "blank")
+    vote_turn = more_turns(0.113, 0.36) * (fate != "blank")
     return pd.DataFrame(
         {
             "fate": fate,
@@ -44,7 +44,7 @@ def plan_conversations(roster: pd.DataFrame, battles: int, rng: np.random.Genera
             "tie": rng.random(count) < _TIES,
             "system": rng.random(count) < 0.05,
             # What the prompt asks of both answers: their size, in logarithms, and their layout.
-            "size": rng.normal(0, 0.5, count) - 2.6 * (rng.random(count) < 0.04),
+            "size": rng.normal(0, 0.5, count) - 2.6 * (rng.random(count) < 0.01),
             "layout": rng.normal(0, 0.7, count),
         }
     )

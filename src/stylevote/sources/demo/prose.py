@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from stylevote.sources.demo import words
 
@@ -37,6 +36,9 @@ class Manner:
     topic: np.ndarray
     sentences: np.ndarray
     vocabulary: np.ndarray  # how many phrases each slot chooses among; few make the answer repetitive
+    novelty: (
+        np.ndarray
+    )  # how far that choice moves on with each sentence; a low one repeats itself only in the long run
     elaboration: np.ndarray  # the chance of each optional part of a sentence
     headers: np.ndarray  # chances for a block
     lists: np.ndarray
@@ -52,7 +54,7 @@ def write_answers(manner: Manner, rng: np.random.Generator) -> pa.Array:
     place = position % _BLOCK
     block = np.arange(len(answer)) - place
     # The phrases on offer shift as the answer goes on, so that a long answer keeps bringing new words.
-    start = rng.integers(1000, size=len(firsts))[answer] + position // 2
+    start = rng.integers(1000, size=len(firsts))[answer] + (position * manner.novelty[answer]).astype(int)
     reach, elaboration = manner.vocabulary[answer], manner.elaboration[answer]
 
     def happens(chance: np.ndarray | float) -> np.ndarray:
@@ -114,4 +116,6 @@ def _spell(slots: list[np.ndarray], firsts: np.ndarray) -> pa.Array:
     pieces = np.stack(slots, axis=1, dtype=np.int16)
     used = pieces != 0
     ends = np.concatenate([[0], np.cumsum(np.add.reduceat(used.sum(axis=1), firsts))])
-    return pc.binary_join(pa.ListArray.from_arrays(ends, pa.array(_PIECES).take(pieces[used])), "")
+    # The pieces of a text lie end to end already, so it is enough to say where each text starts.
+    _, starts, characters = pa.array(_PIECES).take(pieces[used]).buffers()
+    return pa.StringArray.from_buffers(len(firsts), pa.py_buffer(np.frombuffer(starts, np.int32)[ends]), characters)

@@ -18,21 +18,25 @@ _BENCHMARKS = {
     "Simulated arena raw": ("preference", 0.85, 0.25, 0.4),
     "Simulated arena style controlled": ("preference", 0.85, 0.25, 0.0),
 }
-_STRENGTH_SD = 0.4
+_STRENGTH_SD = 0.5
+# The paper's number of models. A smaller demo has fewer, so that nearly all still have the 100 battles that a fit asks.
+_MODELS, _FULL_ROSTER_BATTLES = 116, 50_000
 
 
 def make_roster(seed: int, battles: int) -> pd.DataFrame:
     """A row for each model. `strength` is in log-odds; the habits of writing are standard scores."""
     rng = np.random.default_rng([seed, 0])
-    count = int(np.clip(round(60 * np.sqrt(battles / 50_000)), 4, 120))
+    count = int(np.clip(round(_MODELS * (battles / _FULL_ROSTER_BATTLES) ** 0.73), 4, _MODELS))
     number = np.arange(count)
     family = number % len(_FAMILIES)
 
     def linked(trait: np.ndarray, correlation: float) -> np.ndarray:
-        return correlation * trait + np.sqrt(1 - correlation**2) * _standard(rng.normal(size=count))
+        """Standard scores with exactly this correlation to `trait`, so that every seed has the link."""
+        noise = rng.normal(size=count)
+        return correlation * trait + np.sqrt(1 - correlation**2) * _standard(noise - trait * (noise @ trait) / count)
 
-    skill = _standard(linked(_standard(number), 0.4))  # later models tend to be stronger
-    formatting = linked(skill, 0.6)
+    skill = linked(_standard(number), 0.4)  # later models tend to be stronger
+    formatting = linked(skill, 0.45)
     middle, half_stay = (number + 0.5) / count * WEEKS, rng.uniform(14, 30, count) + 60 / count
     return pd.DataFrame(
         {

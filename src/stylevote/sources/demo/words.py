@@ -98,5 +98,6 @@ REQUESTS = {
     "Bonjour, voici": 13,
 }
 FOLLOW_UPS = _list("Peux-tu préciser ?; Et dans mon cas ?; Donne un exemple.; Continue.; Tu es sûr ?; Plus court.")
+APOLOGY = "Je suis désolé si ma réponse reste incomplète."
 SYSTEM = "Tu es un assistant. Réponds en français."
 REASONING = "Il faut d'abord cerner la demande, puis choisir un **plan** en trois points."
