@@ -14,7 +14,7 @@
 # is a quick judgement, and two answers differ in more than their merit.
 
 # %% tags=["parameters", "hide-input"]
-source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
+source = "demo"  # or "paper", "vicuna80", a file, a folder, an hf:// address
 
 # %% tags=["hide-input"]
 import pandas as pd
@@ -77,12 +77,17 @@ sv.table(
 #    task](07_topics.ipynb), and does it [survive other choices](08_robustness.ipynb)?
 # 3. Is a ranking that is adjusted for style [closer to outside benchmarks](09_external.ipynb)?
 #
+# In short, they find that bold and a varied vocabulary go with winning, that bold counts for less in longer
+# conversations, and that adjusting moves many models without bringing them detectably nearer to benchmarks.
+#
 # ## How to read this book
 #
 # We are not the paper's authors, and the words and the code here are our own. Two voices run through the pages. *The
 # paper reports* introduces a figure that the authors published. *In this run* introduces one that was computed when
-# the book was built, from the data named at the top of the page. The words around such a figure are computed too, so
+# the book was built, from the data that the page names. The words around such a figure are computed too, so
 # they stay true when you change the data.
+#
+# In a figure, a hollow mark always means that its 95% interval includes zero.
 #
 # Each page shows the cells that define and fit its models. To change one, open the page's notebook in JupyterLab:
 # `make lab` does that in a checkout. The manual has a [short tutorial](../book/manual/tutorial.md).

@@ -14,7 +14,7 @@
 # afterwards. The arena usually draws the pair at random, but visitors can also choose it.
 
 # %% tags=["parameters"]
-source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
+source = "demo"  # or "paper", "vicuna80", a file, a folder, an hf:// address
 features = {"formatting": "formatting", "joint": "formatting,length,language"}
 
 # %% tags=["hide-input"]
@@ -41,11 +41,12 @@ sv.say(
 )
 sv.say(
     f"The vote came after several turns in {paper('data.multi_turn')} battles, and the conversation went on after the "
-    f"vote in {paper('data.continued_after_vote')}. In {paper('data.blank_with_reasoning')}, a model reasoned and then "
-    "left its last answer blank. Had the authors discarded every answer that holds a reasoning tag, they would have "
+    f"vote in {paper('data.continued_after_vote')}. The number in which a model reasoned and then left its last "
+    f"answer blank is {paper('data.blank_with_reasoning')}. Had the authors discarded every answer that holds a reasoning tag, they would have "
     f"lost {paper('data.think_rule.gained')} of their battles and kept {paper('data.think_rule.lost')} others."
 )
 steps = {
+    "data.turn_rows": "Turn rows in the release",
     "data.battles": "Decisive French battles",
     "data.dropped.rare_models": "Formatting sample, less: a rare model",
     "formatting.battles": "Formatting sample",
@@ -54,9 +55,10 @@ steps = {
     "data.joint_dropped.mattr": "Joint sample, less: no MATTR",
     "data.joint_dropped.rare_models": "Joint sample, less: a model that is then rare",
     "joint.battles": "Joint sample",
+    "joint.models": "Models in each sample",
 }
 flow = sv.published(rows="step").loc[list(steps)]
-sv.table({"Battles": flow}, "The paper's two samples.", name="paper-flow", labels=steps, whose=words.PUBLISHED)
+sv.table({"Number": flow}, "The paper's two samples.", name="paper-flow", labels=steps, whose=words.PUBLISHED)
 
 # %% [markdown]
 # ## What is in the table?
@@ -88,9 +90,9 @@ units = {"voter": "voter", "prompt_id": "distinct prompt"}
 groups = [words.count(battles[column].nunique(), unit) for column, unit in units.items() if study.has(column)]
 modes = battles.get("mode", pd.Series()).value_counts(normalize=True).head(6)
 shares = [f"{sv.escape(mode)} ({words.share(share)})" for mode, share in modes.items()]
-sv.say(
-    f"In this run, the table holds {words.count(len(battles), 'battle')}",
-    f"among {words.count(len(exposure), 'model')}." if len(exposure) else "and names no models.",
+sv.answer(
+    f"This run has {words.count(len(battles), 'battle')}"
+    + (f" among {words.count(len(exposure), 'model')}." if len(exposure) else ", and no names of models."),
     f"Ties make up {words.share(ties / len(battles))} and {fate}." if ties else "There are no ties.",
     f"The median model took part in {words.count(exposure.median(), 'battle')}, the rarest in "
     f"{words.number(exposure.min())} and the busiest in {words.number(exposure.max())}."
@@ -110,9 +112,9 @@ sv.note("About this input", list(provenance.notes))
 
 # %% tags=["hide-input"]
 topics = 100 * study.column("topic").value_counts(normalize=True).head(20)
-sv.say(
-    f"In this run, the commonest topic is {sv.escape(topics.index[0])}, with {words.percent(topics.iloc[0])} of the "
-    f"battles that have one ({sv.ref('data-topics')})."
+sv.answer(
+    f"The commonest topic is {sv.escape(topics.index[0])}.",
+    f"It has {words.percent(topics.iloc[0])} of the battles that have a topic ({sv.ref('data-topics')}).",
 )
 sv.figure(
     charts.bars(pd.DataFrame({"label": topics.index, "value": topics.to_numpy()}), "Share of battles, %"),
@@ -199,7 +201,7 @@ study.record("data", counts)
 
 events = {"multi_turn": "the vote came after two turns or more", "continued_after_vote": "the talk went on after it"}
 parts = [f"{events[name]} in {count:,} battles ({words.share(count / len(votes))})" for name, count in counts.items()]
-sv.say(f"In this run, {', and '.join(parts)}.")
+sv.answer(f"{words.capital(', and '.join(parts))}.")
 
 # %% [markdown]
 # ## Hidden reasoning

@@ -13,7 +13,7 @@
 # account of the uncertainty. This page builds one fit by hand, and checks that the package gives the same.
 
 # %% tags=["parameters"]
-source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
+source = "demo"  # or "paper", "vicuna80", a file, a folder, an hf:// address
 features = "headers,lists,bold,length"
 cap = True
 
@@ -177,7 +177,7 @@ sv.table(
 )
 
 # %% [markdown]
-# ## How sure can we be?
+# ## Intervals
 #
 # `fit.summary(1000)` resamples the battles with replacement, refits the model each time, and takes the middle 95% of
 # the estimates ([Efron 1979](../book/references.md#efron1979)). With `adjust="fdr_bh"`, *significant* means after the
@@ -186,8 +186,8 @@ sv.table(
 # refitting.
 #
 # Where the same voters or prompts return, their battles are not independent. The method `corrected` then sums the
-# residuals within each voter and each prompt, and uses that *clustered* sandwich in the place of the bootstrap, whose
-# intervals are too narrow when the groups are few.
+# residuals within each voter and each prompt ([Cameron et al. 2011](../book/references.md#cameron2011)). That
+# *clustered* sandwich takes the place of the bootstrap, which can resample only one of the two.
 #
 # A feature that always sides with the winner has no finite estimate, and is left out by name. Nor has a model that
 # never lost: `paper` sets it aside, and `corrected` ranks it with an interval that has no upper end.
@@ -197,7 +197,7 @@ sv.table(
 # The method `paper` computes what the authors' code computes, quirks included, because a replication must. It drops
 # ties and rare models, and takes battles as independent. The method `corrected` is the default for other people's
 # votes. It counts a tie as half a win, keeps rare models, and allows for a favoured side and for voters or prompts
-# that repeat. The top of each page names the method of the run, and the manual lists
+# that repeat. Each page names the method of the run, and the manual lists
 # [every difference](../book/manual/methods.md).
 
 # %% [markdown]

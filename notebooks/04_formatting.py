@@ -13,7 +13,7 @@
 # more often, once we allow for which model wrote it?
 
 # %% tags=["parameters"]
-source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
+source = "demo"  # or "paper", "vicuna80", a file, a folder, an hf:// address
 features = "headers,lists,bold,code_blocks,emoji"
 cap = False
 n_bootstrap = 1000
@@ -26,7 +26,8 @@ from scipy import stats
 import stylevote as sv
 from stylevote import paper
 from stylevote.estimates import slugs
-from stylevote.report import charts, sentences, words
+from stylevote.paper_figures import published_ratings
+from stylevote.report import sentences, words
 
 study = sv.Study(globals())
 battles = study.battles
@@ -44,21 +45,35 @@ sv.say(
     f"{paper('formatting.models_changed')} of {paper('formatting.models')} significantly "
     f"({sv.ref('paper-formatting-moves')}). Side A wins {paper('position.a_win_pct')} of the votes. No single pair of "
     "features has a significant product, though together the ten products improve the fit "
-    f"(χ² = {paper('products.lr_statistic')} on 10 degrees of freedom)."
+    f"(χ² = {paper('products.lr_statistic')} on 10 degrees of freedom; {sv.ref('paper-products')})."
 )
 theirs = sv.published("formatting.together")
+tests = {"Adjusted p": theirs["p_adjusted"], "Significant": theirs["significant"]}
 sv.table(
-    {"Alone": sv.published("formatting.alone"), "Together": theirs, "Significant": theirs["significant"]},
+    {"Alone": sv.published("formatting.alone"), "Together": theirs} | tests,
     f"Change in the odds of winning for one standard deviation, on {paper('formatting.battles')} battles.",
     name="paper-formatting",
     whose=words.PUBLISHED,
 )
-their_moves = sv.published("formatting.rank_change", "label").sort_values("value").reset_index()
-sv.figure(
-    charts.bars(their_moves, "Ranks gained under formatting control"),
-    "The paper's largest moves under formatting control.",
-    "Bars of the ranks that each model gains or loses in the paper. Most of the large moves are falls.",
+their_moves = sv.published("formatting.rank_change", "model").sort_values("value", key=abs, ascending=False)
+their_ranks = published_ratings().rank(ascending=False).loc[their_moves.index]
+sv.table(
+    {
+        "Raw rank": their_ranks["raw"],
+        "Adjusted rank": their_ranks["formatting"],
+        "Ranks gained": their_moves,
+        "Rating change": sv.published("formatting.rating_change", "model")["value"].rename("move"),
+        "Significant": their_moves["significant"],
+    },
+    "Every model before and after formatting control, largest move first. The test is of the change in rating.",
     name="paper-formatting-moves",
+    whose=words.PUBLISHED,
+)
+theirs = sv.published("products").filter(like="_x_", axis=0)
+sv.table(
+    {"Odds change": theirs, "Adjusted p": theirs["p_adjusted"]},
+    "Change in the odds of winning for one standard deviation of each product of two features.",
+    name="paper-products",
     whose=words.PUBLISHED,
 )
 
@@ -81,10 +96,12 @@ study.record("formatting", {"together": odds, "alone": alone})
 study.record("formatting", {"battles": len(together.battles), "models": len(together.ratings)})
 
 top = odds.loc[counts, "odds_pct"].abs().idxmax()
-sv.say(
+sv.answer(
+    sentences.verdicts(odds),
     f"In this run, the largest estimate is for {words.terms([top])}: {sv.estimate(odds, top)} with the other "
     f"features in the model, and {sv.estimate(alone, top, interval=False)} alone ({sv.ref('formatting-odds')}).",
-    sentences.verdicts(odds),
+    sentences.near_misses(odds),
+    "" if "length" in odds.index else "Length is not in this model: [section 4.2](05_language.ipynb) adds it.",
 )
 columns_shown = {"One step": odds["step"], "Alone": alone["odds_pct"], "Together": odds}
 sv.table(
@@ -97,8 +114,8 @@ sv.table(
 sv.cautions(odds)
 
 # %% [markdown] tags=["demo"]
-# On the demo, these estimates need not equal the planted values. The simulated voters also reward length, so unless
-# the model has it, the features that grow with length take its credit. [Section 4.2](05_language.ipynb) adds it.
+# On the demo, these estimates need not equal the planted values. Lists have no effect at all, but the simulated voters
+# also reward length, and the features that grow with length take its credit.
 
 # %% [markdown]
 # ## Who moves when we control for formatting?
@@ -118,12 +135,14 @@ study.record("formatting", {"models_changed": changed, "rating_change": moves})
 study.record("formatting.rank_change", moves[["rank_change", "significant"]])
 study.record("formatting.rating", {"raw": raw.ratings, "controlled": together.ratings})
 
-sv.say(
-    f"In this run, the rating changes significantly for {words.out_of(changed, len(moves), 'model')} "
-    f"({sv.ref('formatting-moves')}).",
-    sentences.movers(moves),
-    f"Raw and adjusted ratings correlate at r = {words.correlation(pearson)}.",
+sv.answer(
+    f"The rating changes significantly for {words.out_of(changed, len(moves), 'model')}.",
+    f"In this run, raw and adjusted ratings correlate at r = {words.correlation(pearson)}.",
+    sentences.large_moves(moves["rank_change"]),
 )
+
+# %% tags=["not-demo", "hide-input"]
+sv.say(sentences.movers(moves), f"{sv.ref('formatting-moves')} has every model.")
 largest_first = moves.sort_values("rank_change", key=abs, ascending=False, kind="stable")
 sv.table(
     largest_first[["move", "low", "high", "significant", "rank_raw", "rank_adjusted", "rank_change", "note"]],
@@ -159,8 +178,10 @@ study.record("position.p", p, "proportion")
 study.record("position.{}.a_win_pct", by_mode.rename(slugs(by_mode.index)), "percent")
 
 ends = [f"{words.percent(share)} in {sv.escape(mode)}" for mode, share in by_mode.sort_values().items()]
-sv.say(
-    f"In this run, voters {'do' if favours else 'do not detectably'} favour a side. A wins "
+sv.answer(
+    f"Voters {'do' if favours else 'do not detectably'} favour a side.",
+    "The demo's voters have no such taste, so this is chance." * bool(favours and study.is_demo),
+    "In this run, A wins "
     f"{words.amount(100 * a_wins.mean(), 'percent', 2)} of {words.count(len(a_wins), 'decisive battle')}"
     + (f" ({words.p_value(p)}, exact binomial test)." if as_the_paper else "."),
     "Allowing for the models and their style, being on side A changes the odds by",
@@ -188,13 +209,15 @@ study.record("products.main", main_effects)
 study.record(f"products.{name}_statistic", statistic, "chi2")
 
 clear = products.index[products["significant"]]
-sv.say(
-    f"In this run, adding the {words.count(len(products), 'product')} that can be estimated "
-    f"{'improves' if test.p < 0.05 else 'does not detectably improve'} the fit (χ² = {statistic:.1f} on "
-    f"{words.count(len(products), 'degree')} of freedom, {words.p_value(test.p)}).",
+sv.answer(
+    f"The products {'improve' if test.p < 0.05 else 'do not detectably improve'} the fit, and "
+    f"{words.terms(clear)} {'are' if len(clear) > 1 else 'is'} significant alone.",
+    f"In this run, χ² = {statistic:.1f} on {words.count(len(products), 'degree')} of freedom, with "
+    f"{words.p_value(test.p)} ({sv.ref('formatting-products')}).",
     "That p-value is the larger of a Wald test's and the likelihood ratio's, since long tails can mislead either.",
-    f"After correction, {words.terms(clear)} {'are' if len(clear) > 1 else 'is'} significant "
-    f"({sv.ref('formatting-products')}).",
+    sentences.near_misses(products),
+    "The demo plants no product, so that comes from chance, or from the length and depth that this model omits."
+    * bool(study.is_demo and (len(clear) or test.p < 0.05)),
 )
 sv.table(
     products.drop(columns=["p", "step"]),

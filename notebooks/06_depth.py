@@ -13,14 +13,13 @@
 # model follow up and take correction. Does formatting then count for less?
 
 # %% tags=["parameters"]
-source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
+source = "demo"  # or "paper", "vicuna80", a file, a folder, an hf:// address
 features = {"formatting": "formatting", "joint": "formatting,length,language"}
 cap = True
 n_bootstrap = 1000
 seed = 0
 
 # %% tags=["hide-input"]
-
 import stylevote as sv
 from stylevote import paper
 from stylevote.report import charts, sentences, words
@@ -28,6 +27,24 @@ from stylevote.report import charts, sentences, words
 study = sv.Study(globals())
 battles = study.battles
 DEPTHS = {"single": "One turn", "multi": "Several turns"}
+
+
+def draw(name, slopes, deltas, captions, whose=None):
+    alt = "Each feature's odds change after one turn, beside that after several turns."
+    by_depth = charts.estimates({title: slopes[depth] for depth, title in DEPTHS.items()})
+    sv.figure(by_depth, captions[0], alt, name=f"{name}-groups", whose=whose)
+    alt = "Each feature's difference in slope between longer and single-turn conversations, with its interval."
+    differences = charts.estimates(deltas, "δ: several turns minus one, log-odds per standard step")
+    sv.figure(differences, captions[1], alt, name=f"{name}-deltas", whose=whose)
+
+
+def tabulate(name, slopes, deltas, apart, caption, whose=None):
+    shown = {title: slopes[depth] for depth, title in DEPTHS.items()}
+    shown |= {"δ": deltas, "Significant": deltas["significant"]} | {f"{DEPTHS[x]}, apart": apart[x] for x in apart}
+    meaning = "Odds changes for one standard step at each depth, and their difference δ in log-odds."
+    tests = "Significance allows for the number of tests, and the intervals do not."
+    sv.table(shown, f"{meaning} {tests} {caption}", name=name, whose=whose)
+
 
 # %% [markdown] tags=["paper"]
 # ## What the paper found
@@ -40,20 +57,22 @@ def published_change(model, feature):
 
 sv.say(
     f"The paper reports that bold's estimate falls {published_change('formatting', 'bold')} between votes cast after "
-    f"one turn and after several ({sv.ref('paper-depth')}). In the joint model it falls "
-    f"{published_change('joint', 'bold')}, while MATTR's goes {published_change('joint', 'mattr')} and length's "
-    f"{published_change('joint', 'length')}, neither change being significant."
+    f"one turn and after several ({sv.ref('paper-depth-groups')}, {sv.ref('paper-depth-deltas')} and "
+    f"{sv.ref('paper-depth-formatting')}). In the joint model it falls {published_change('joint', 'bold')}, while "
+    f"MATTR's goes {published_change('joint', 'mattr')} and length's {published_change('joint', 'length')}, neither "
+    f"change being significant ({sv.ref('paper-depth-joint')})."
 )
-sv.figure(
-    charts.estimates({title: sv.published(f"depth.formatting.{depth}") for depth, title in DEPTHS.items()}),
-    "The paper's formatting estimates at each depth.",
-    "Each feature's published odds change after one turn, beside that after several turns.",
-    name="paper-depth",
-    whose=words.PUBLISHED,
-)
+for model in ("formatting", "joint"):
+    theirs = {depth: sv.published(f"depth.{model}.{depth}") for depth in DEPTHS}, sv.published(f"depth.{model}.delta")
+    if model == "formatting":
+        captions = "The left half of the paper's Figure 2: the slopes.", "The right half of that figure: their gaps δ."
+        draw("paper-depth", *theirs, captions, words.PUBLISHED)
+    apart = {depth: sv.published(f"depth.{model}.separate.{depth}") for depth in DEPTHS}
+    caption = f"The paper's {model} model. *Apart* is a fit of that depth alone."
+    tabulate(f"paper-depth-{model}", *theirs, apart, caption, words.PUBLISHED)
 
 # %% [markdown]
-# ## One turn against several
+# ## Does formatting count for less after several turns?
 #
 # We let each feature's slope change by $\delta$ when the vote came after two turns or more:
 #
@@ -90,15 +109,10 @@ apart = fitted_apart(formatting)
 def report(model, slopes, deltas, apart):
     study.record(f"depth.{model}", slopes)
     study.record(f"depth.{model}", {"delta": deltas, "separate": apart})
-    shown = {title: slopes.loc[group, "odds_pct"] for group, title in DEPTHS.items()}
-    shown |= {"δ": deltas, "Significant": deltas["significant"]}
-    shown |= {f"{DEPTHS[group]}, apart": apart.loc[group, "odds_pct"] for group in apart.index.unique("depth")}
-    sv.table(
-        shown,
-        "Odds changes for one standard step at each depth, and their difference δ in log-odds. Significance allows "
-        f"for the number of tests, and the intervals do not. {words.basis(deltas)}",
-        name=f"depth-{model}",
+    by_group = (
+        {group: rows.loc[group, "odds_pct"] for group in rows.index.unique("depth")} for rows in (slopes, apart)
     )
+    tabulate(f"depth-{model}", next(by_group), deltas, next(by_group), words.basis(deltas))
     sv.cautions(deltas)
 
 
@@ -109,35 +123,24 @@ def changes(slopes, names):
     return words.listing(f"from {at('single', x)} to {at('multi', x)} for {words.terms([x])}" for x in names)
 
 
-sv.say(
-    f"In this run, {words.share((formatting.battles['depth'] == 'multi').mean())} of the battles were judged after "
-    "several turns.",
+sv.answer(
     sentences.depth_verdicts(deltas),
-    f"The largest δ takes the estimate {changes(slopes, [deltas['log_odds'].abs().idxmax()])}. "
+    f"In this run, {words.share((formatting.battles['depth'] == 'multi').mean())} of the battles were judged after "
+    f"several turns. The largest δ takes the estimate {changes(slopes, [deltas['log_odds'].abs().idxmax()])}. "
     f"{sv.ref('depth-groups')} shows the slopes, {sv.ref('depth-deltas')} their differences, and "
     f"{sv.ref('depth-formatting')} the numbers.",
+    sentences.near_misses(deltas),
 )
-sv.figure(
-    charts.estimates({title: slopes.loc[group] for group, title in DEPTHS.items()}),
-    "The slopes at each depth, as in the left half of the paper's Figure 2. Hollow marks are not significant.",
-    "Each feature's odds change after one turn, beside that after several turns.",
-    name="depth-groups",
-)
-sv.figure(
-    charts.estimates(deltas, "δ: several turns minus one, log-odds per standard step"),
-    "The differences δ, as in the right half of that figure. Hollow marks are not significant after correction.",
-    "Each feature's difference in slope between longer and single-turn conversations, with its interval.",
-    name="depth-deltas",
-)
+captions = [f"This run's counterpart of {sv.ref(f'paper-depth-{part}')}." for part in ("groups", "deltas")]
+draw("depth", {depth: slopes.loc[depth] for depth in DEPTHS}, deltas, captions)
 report("formatting", slopes, deltas, apart)
 
 # %% [markdown] tags=["demo"]
-# On the demo, the simulated voters act the same at every depth, so the planted δ is zero. Any gap here comes from
-# chance or from the model: counts add up over turns, and the cap and the omitted length then act differently on the
-# two groups. The [stress tests](13_stress_tests.ipynb) follow this up.
+# On the demo, only bold and headers are planted to fade. A δ for any other feature is chance, or borrowed from the
+# length that this model omits.
 
 # %% [markdown]
-# ## With length and language as well
+# ## Does that hold with length and language in the model?
 #
 # A longer conversation holds more text as well as more markup. So we ask again in the joint model, where every
 # feature has a δ of its own.
@@ -150,16 +153,19 @@ joint_apart = fitted_apart(joint)
 
 # %% tags=["hide-input"]
 headlines = [name for name in words.HEADLINE if name in joint_deltas.index] or joint_deltas.index[:1]
-sv.say(
+sv.answer(
+    sentences.depth_verdicts(joint_deltas),
     f"In this run, between one turn and several, the estimate goes {changes(joint_slopes, headlines)} "
     f"({sv.ref('depth-joint')}).",
-    sentences.depth_verdicts(joint_deltas),
+    sentences.near_misses(joint_deltas),
+    sentences.false_alarms(joint_deltas, study.planted(joint, "multi") - study.planted(joint, "single")),
 )
 report("joint", joint_slopes, joint_deltas, joint_apart)
 
 # %% [markdown]
 # Nobody is assigned a depth. People go on talking because of their task, or because the first answers fell short, so
-# a difference between the groups does not show that talking longer changes a voter.
+# a difference between the groups does not show that talking longer changes a voter. The
+# [stress tests](13_stress_tests.ipynb) ask whether it could be mere arithmetic.
 
 # %% [markdown]
 # ## Try it

@@ -13,7 +13,7 @@
 # opposite tastes?
 
 # %% tags=["parameters"]
-source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
+source = "demo"  # or "paper", "vicuna80", a file, a folder, an hf:// address
 features = {"paper": "formatting", "corrected": "formatting,length"}
 min_stratum = {"paper": 2500, "corrected": 300}  # battles that a topic or a task needs
 min_topic_slope = 1500  # battles that a topic needs for slopes of its own beside depth
@@ -22,7 +22,6 @@ n_bootstrap = {"topic": 400, "depth": 1000, "task": 400}
 seed = 0
 
 # %% tags=["hide-input"]
-
 import stylevote as sv
 from stylevote import paper
 from stylevote.estimates import slugs
@@ -36,6 +35,10 @@ def task_name(task):
     return {"list_table": "Lists and tables", "summarization": "Summaries", "math": "Mathematics"}.get(
         task, words.capital(task)
     )
+
+
+def depth_chart(before, after):
+    return charts.estimates({"Depth alone": before, "With topic slopes": after}, "δ: several turns minus one, log-odds")
 
 
 def report(odds, unit, labels=None):
@@ -62,35 +65,47 @@ def report(odds, unit, labels=None):
 # ## What the paper found
 
 # %% tags=["paper", "hide-input"]
-their_bold = sv.published("topic.{}.bold", "topic").sort_values("value", ascending=False)
+their_bold = sv.published("topic.{}.bold", "topic").drop("all").sort_values("value", ascending=False)
 sv.say(
     f"The paper reports a positive estimate for bold in all {len(their_bold)} topics that it fits, from "
     f"{paper('topic.education.bold')} in education to {paper('topic.politics_government.bold')} in politics "
-    f"({sv.ref('paper-topics')}). Allowing each topic its own slopes leaves bold's depth effect at "
-    f"δ = {paper('depth.with_topics.delta.bold')}. By task, code blocks go with winning in coding "
+    f"({sv.ref('paper-topics')} and {sv.ref('paper-topic-odds')}). Allowing each topic its own slopes leaves bold's depth effect at "
+    f"δ = {paper('depth.with_topics.delta.bold')} ({sv.ref('paper-topic-depth')}). "
+    "By task, code blocks go with winning in coding "
     f"({paper('task.code.code_blocks')}) and with losing in writing ({paper('task.writing.code_blocks')}; "
     f"{sv.ref('paper-tasks')})."
 )
 short = {"natural": "Science and technology", "personal": "Personal development and career", "daily": "Daily life"}
 topic_names = {slug: short.get(word := slug.partition("_")[0], word.title()) for slug in their_bold.index}
 sv.figure(
-    charts.estimates(their_bold, labels=topic_names),
-    "The paper's estimates for bold within each topic.",
+    charts.estimates(their_bold, labels=topic_names, line=sv.published("topic.all").at["bold", "value"]),
+    "The left half of the paper's Figure 3: bold within each topic. The dashed line is the estimate for all topics.",
     "Bold's published odds change in each topic. All are positive, and politics has the largest.",
     name="paper-topics",
     whose=words.PUBLISHED,
 )
-their_tasks = sv.published("task.{}.{}", ["task", "feature"]).drop("battles", level="feature")
-sv.table(
-    {"Battles": sv.published("task.{}.battles", "task")} | sv.by_feature(their_tasks),
-    "The paper's odds changes within each task. A star marks an interval that excludes zero.",
-    name="paper-tasks",
-    labels=task_name,
+sv.figure(
+    depth_chart(sv.published("depth.formatting.delta"), sv.published("depth.with_topics.delta")),
+    "The right half of the paper's Figure 3: the differences with depth, with and without slopes for each topic.",
+    "Each feature's published depth difference in the two models. They nearly coincide.",
+    name="paper-topic-depth",
     whose=words.PUBLISHED,
 )
+for group, name, labels in (
+    ("topic", "paper-topic-odds", topic_names | {"all": "All"}),
+    ("task", "paper-tasks", task_name),
+):
+    theirs = sv.published(f"{group}.{{}}.{{}}", [group, "feature"]).drop("battles", level="feature")
+    sv.table(
+        {"Battles": sv.published(f"{group}.{{}}.battles", group)} | sv.by_feature(theirs),
+        f"The paper's odds changes within each {group}. A star marks an interval that excludes zero.",
+        name=name,
+        labels=labels,
+        whose=words.PUBLISHED,
+    )
 
 # %% [markdown]
-# ## Within each topic
+# ## Does it hold within each topic?
 #
 # We refit the formatting model inside each large topic, with strengths of its own. All topics share one unit, so that
 # their estimates can be compared. Small topics give noisy estimates, and the highest and lowest of many will look
@@ -113,8 +128,8 @@ study.record("topic.all", overall)
 study.record("topic.all.battles", len(all_topics.sample))
 
 featured = sentences.featured(topic_odds)
-sv.say(
-    sentences.spread(topic_odds),
+sv.answer(
+    *sentences.spread(topic_odds),
     f"{sv.ref('topic-featured')} shows these estimates, and {sv.ref('topic-odds')} adds the other features. A topic "
     f"needs {words.count(study.pick(min_stratum), 'battle')}, counted before any model is set aside: "
     f"{len(topics)} of the {with_topic['topic'].nunique()} are fitted.",
@@ -122,15 +137,15 @@ sv.say(
 ordered = topic_odds.xs(featured, level="feature").sort_values("odds_pct", ascending=False)
 sv.figure(
     charts.estimates(ordered, line=overall["odds_pct"].get(featured)),
-    f"{sv.label(featured)} within each topic, as in the left half of the paper's Figure 3. Hollow marks are not "
-    "significant. The dashed line is the estimate for all topics.",
+    f"{sv.label(featured)} within each topic, as in {sv.ref('paper-topics')}. "
+    "The dashed line is the estimate for all topics.",
     f"The odds change for {words.term(featured)} in each topic, with its interval.",
     name="topic-featured",
 )
 report(topic_odds, "all share one unit")
 
 # %% [markdown] tags=["demo"]
-# On the demo, the simulated voters treat all topics alike, so none of these gaps is a difference in taste.
+# On the demo, the simulated voters treat all topics alike, so these gaps are chance.
 
 # %% [markdown]
 # ## Is depth just topic?
@@ -156,21 +171,24 @@ before, after = (
 
 # %% tags=["hide-input"]
 study.record("depth.with_topics.delta", after)
-sv.say(
-    f"In this run, topic slopes change no δ by more than {(after['log_odds'] - before['log_odds']).abs().max():.3f} "
-    f"({sv.ref('topic-depth')}).",
-    sentences.depth_verdicts(after),
-)
+lost = before.index[before["significant"] & ~after["significant"].reindex(before.index, fill_value=False)]
+if not before["significant"].any():
+    finding = "There is no significant difference with depth for topics to explain."
+elif len(lost):
+    finding = f"With topic slopes, the difference with depth is no longer significant for {words.terms(lost)}."
+else:
+    finding = "No: each significant difference with depth remains."
+largest = (after["log_odds"] - before["log_odds"]).abs().max()
+sv.answer(finding, f"In this run, topic slopes change no δ by more than {largest:.3f} ({sv.ref('topic-depth')}).")
 sv.figure(
-    charts.estimates({"Depth alone": before, "With topic slopes": after}, "δ: several turns minus one, log-odds"),
-    "The depth differences with and without topic slopes, as in the right half of the paper's Figure 3. Hollow marks "
-    "are not significant after correction.",
+    depth_chart(before, after),
+    f"The differences with depth, with and without topic slopes, as in {sv.ref('paper-topic-depth')}.",
     "Each feature's depth difference, in the plain model and in the model with topic slopes.",
     name="topic-depth",
 )
 
 # %% [markdown]
-# ## Within each task
+# ## Does it hold within each task?
 #
 # A topic is what a prompt is about; a task is what it asks for. Unless the data names the task, we guess it from
 # keywords in the opening prompt. Nobody has validated that guess, so treat this part as exploratory.
@@ -185,8 +203,8 @@ tasks = sv.fit_within(
 task_odds = tasks.summary(study.pick(n_bootstrap, "task"))
 
 # %% tags=["hide-input"]
-sv.say(
-    sentences.spread(task_odds, task_name),
+sv.answer(
+    *sentences.spread(task_odds, task_name),
     f"{sv.ref('task-odds')} has every estimate.",
     f"Of {with_task['task'].nunique()} tasks, {len(tasks)} could be fitted.",
 )

@@ -13,7 +13,7 @@
 # measured. We change each of these in turn.
 
 # %% tags=["parameters"]
-source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
+source = "demo"  # or "paper", "vicuna80", a file, a folder, an hf:// address
 features = {"formatting": "formatting", "joint": "formatting,length,language"}
 cap = {"formatting": False, "joint": True}
 n_bootstrap = {"main": 1000, "weeks": 500}
@@ -43,13 +43,25 @@ sv.say(
     "The paper reports that its main estimates survive each check. On randomly paired models, the joint model gives "
     f"{paper('random_pairs.joint.bold')} for bold and {paper('random_pairs.joint.mattr')} for MATTR. With whole weeks "
     f"resampled, it gives {paper('weekly.joint.bold', interval=True)} and "
-    f"{paper('weekly.joint.mattr', interval=True)}. The median answer has {paper('length.median')} tokens, and MATTR's "
+    f"{paper('weekly.joint.mattr', interval=True)} ({sv.ref('paper-checks')}). "
+    f"The median answer has {paper('length.median')} tokens, and MATTR's "
     f"rank correlation with length is only {paper('diversity.length_spearman.all')}, though its estimate is "
     f"{paper('diversity.short.mattr')} among short answers and {paper('diversity.long.mattr')} among long ones. Three "
     f"other measures of variety point the same way ({sv.ref('paper-diversity')})."
 )
+checks = {"All battles": "joint.full", "Random pairs": "random_pairs.joint", "By weeks": "weekly.joint"}
+checks |= {"Short half": "diversity.short", "Long half": "diversity.long"}
 sv.table(
-    {"Battles": sv.published("diversity.{}.battles"), "Odds change": sv.published("diversity.{}.odds")},
+    {title: sv.published(prefix).filter(words.HEADLINE, axis=0) for title, prefix in checks.items()},
+    "The paper's odds changes in the joint model, under each check. Each has its own standard deviation.",
+    name="paper-checks",
+    whose=words.PUBLISHED,
+)
+sv.table(
+    {
+        "Battles": sv.published("diversity.{}.battles").drop(["short", "long"]),
+        "Odds change": sv.published("diversity.{}.odds"),
+    },
     "The paper's estimates with each measure in MATTR's place.",
     name="paper-diversity",
     whose=words.PUBLISHED,
@@ -63,8 +75,8 @@ sv.table(
 
 
 # %%
-def fit_model(rows, model):
-    return sv.fit(rows, study.terms(features, model), cap=study.pick(cap, model))
+def fit_model(rows, model, **options):
+    return sv.fit(rows, study.terms(features, model), cap=study.pick(cap, model), **options)
 
 
 def main_fits(rows):
@@ -79,12 +91,12 @@ def in_words(row):
     return f"{words.terms([row[1]])} in the {row[0]} model"
 
 
-def report(check, odds, headers):
+def report(check, odds, headers, more=None):
     study.record(check, odds)
     study.record(f"{check}.{{}}.battles", odds["battles"].groupby(level="model").first())
     theirs = sv.published(f"{check}.{{}}.{{}}", ["model", "feature"])
     sv.table(
-        {headers[0]: main, headers[1]: odds, "Paper": theirs},
+        {headers[0]: main, headers[1]: odds, **(more or {}), "Paper": theirs},
         f"Odds changes for one standard step. The check has {words.basis(odds)}",
         name=check.replace("_", "-"),
     )
@@ -92,27 +104,40 @@ def report(check, odds, headers):
 
 
 # %% [markdown]
-# ## Random pairs only
+# ## Does it matter who chose the models?
 #
-# A visitor who picks the two models may know their styles and have a favourite. So we refit on the battles where the
-# arena drew the pair.
+# A visitor who picks the two models may know their styles and have a favourite. So the paper refits on the battles
+# where the arena drew the pair. But those are most of the whole, so the two must look alike. To test for a difference,
+# we give the other battles slopes of their own.
 
 # %%
 drawn = study.column("mode").str.lower() == "random"
 sv.need(drawn.any(), "This needs battles whose `mode` is `random`, and the data has none.")
 random_pairs = main_fits(battles[drawn]).summary()
 
+sv.need(not drawn.all(), "Every pair was drawn at random, so there is nothing to compare them with.")
+by_mode = battles.assign(chosen=~drawn)[battles["mode"].notna()]
+with_mode = sv.each(main.index.unique("model"), lambda model: fit_model(by_mode, model, slopes_by="chosen"))
+mode_p = sv.each(with_mode, lambda model: with_mode[model].slopes_differ())
+gaps = pd.concat({model: with_mode[model].slope_differences().loc[True] for model in mode_p}, names=["model"])
+
 # %% tags=["hide-input"]
-gaps = (random_pairs["odds_pct"] - main["odds_pct"]).dropna()
-furthest = gaps.abs().idxmax()
-sv.say(
-    f"In this run, the largest change is for {in_words(furthest)}, from {sv.estimate(main, furthest, interval=False)} "
-    f"to {sv.estimate(random_pairs, furthest, interval=False)} ({sv.ref('random-pairs')})."
+study.record("random_pairs.{}.interaction_p", dict(mode_p), "proportion")
+study.record("random_pairs.delta", gaps)
+differ = [model for model, p in mode_p.items() if p < 0.05]
+sv.answer(
+    f"The slopes differ between random pairs and the others, in the {words.listing(differ)} model{'s' * len(differ[1:])}."
+    if differ
+    else "The slopes do not detectably differ between random pairs and the others.",
+    "In this run, the test of every difference being zero gives",
+    f"{words.listing(f'{words.p_value(p)} in the {model} model' for model, p in mode_p.items())} "
+    f"({sv.ref('random-pairs')}).",
+    "The demo's voters ignore the mode, so that is chance." * bool(differ and study.is_demo),
 )
-report("random_pairs", random_pairs, ["All battles", "Random pairs"])
+report("random_pairs", random_pairs, ["All battles", "Random pairs"], {"δ: other pairs minus random": gaps})
 
 # %% [markdown]
-# ## Whole weeks
+# ## Do the intervals survive taking whole weeks?
 #
 # Votes from one week share a roster of models and often a crowd, such as a class of students. If they are alike, they
 # carry less information than their number suggests. Taking whole weeks as the units allows for that.
@@ -129,12 +154,12 @@ weekly = main_fits(battles.assign(week=week)).summary(study.pick(n_bootstrap, "w
 study.record("weekly.weeks", weeks)
 widening = ((weekly["high"] - weekly["low"]) / (main["high"] - main["low"])).median()
 lost = main.index[main["significant"] & ~weekly["significant"]]
-sv.say(
-    f"In this run, taking the {weeks} weeks as units gives intervals that are typically {widening:.2f} times as wide "
-    f"({sv.ref('weekly')}).",
+sv.answer(
     f"The interval comes to include zero for {words.listing(map(in_words, lost))}."
     if len(lost)
-    else "No interval that excluded zero comes to include it.",
+    else "Yes: no interval that excluded zero comes to include it.",
+    f"In this run, taking the {weeks} weeks as units gives intervals that are typically {widening:.2f} times as wide "
+    f"({sv.ref('weekly')}).",
 )
 report("weekly", weekly, ["Main interval", "By weeks"])
 
@@ -163,15 +188,14 @@ study.record("diversity.missing_pct", 100 * mattr.isna().mean(), "percent")
 study.record("diversity.length_spearman", {"all": overall, **within}, "correlation")
 
 low, median, high = map(words.number, quartiles)
-sv.say(
-    f"In this run, MATTR's rank correlation with length is {words.correlation(overall)}"
-    + (
-        f", and between {words.correlation(within.min())} and {words.correlation(within.max())} within the quartiles"
-        if len(within) > 1
-        else ""
-    )
-    + f". The median length is {median} {study.provenance.length_unit or 'units'} (quartiles {low} and {high}), and "
-    f"{words.share(mattr.isna().mean())} of the answers have no MATTR."
+related = "Hardly" if abs(overall) < 0.2 else "In part" if abs(overall) < 0.7 else "Largely"
+sv.answer(
+    f"{related}: its rank correlation with length is {words.correlation(overall)}.",
+    f"Within the quartiles, that runs from {words.correlation(within.min())} to {words.correlation(within.max())}."
+    if len(within) > 1
+    else "",
+    f"In this run, the median length is {median} {study.provenance.length_unit or 'units'} (quartiles {low} and {high}), and "
+    f"{words.share(mattr.isna().mean())} of the answers have no MATTR.",
 )
 
 # %% [markdown]
@@ -201,7 +225,7 @@ sv.table(
 sv.cautions(halves)
 
 # %% [markdown]
-# ## Other measures of variety
+# ## Do other measures of variety agree?
 #
 # MATTR could owe its estimate to its fixed window, to function words, or to proper names. MTLD has no window
 # ([McCarthy and Jarvis 2010](../book/references.md#mccarthy2010)), and two variants of MATTR leave out those kinds of
@@ -225,7 +249,7 @@ study.record("diversity.{}.odds", variety)
 study.record("diversity.{}.battles", variety["battles"])
 study.record("diversity.{}.spearman", with_mattr, "correlation")
 
-sv.say(f"{sv.ref('diversity')} has this run's estimates.", sentences.verdicts(variety))
+sv.answer(sentences.verdicts(variety), f"{sv.ref('diversity')} has this run's estimates.")
 sv.table(
     {"Odds change": variety, "Battles": variety["battles"], "Spearman with MATTR": with_mattr.rename("correlation")},
     "Each measure in MATTR's place in the joint model, with 95% intervals."

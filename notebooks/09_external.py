@@ -13,7 +13,7 @@
 # should agree better with benchmarks that involve no voters at all.
 
 # %% tags=["parameters"]
-source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
+source = "demo"  # or "paper", "vicuna80", a file, a folder, an hf:// address
 benchmarks = None  # or a table of model, benchmark and score, in the place of the source's own
 aliases = {}  # names in the benchmarks -> names in the arena
 features = "formatting,length,language"
@@ -29,17 +29,20 @@ from stylevote import paper
 from stylevote.analyses.agreement import MIN_MATCHES, change_in_agreement
 from stylevote.analyses.matching import match
 from stylevote.estimates import slugs
+from stylevote.paper_figures import published_ratings, published_table
 from stylevote.report import charts, words
 
 study = sv.Study(globals())
 battles = study.battles
 
 ADJUSTMENTS = {"formatting": "Adjusted for formatting", "joint": "Adjusted for everything"}
+HEADERS = {"raw": "Raw", "formatting": "Formatting", "joint": "Everything"}
+CHANGE = "Change in Spearman correlation, adjusted minus raw"
 
 
 def changes_chart(changes):
     by_title = {title: changes(adjustment) for adjustment, title in ADJUSTMENTS.items()}
-    return charts.estimates(by_title, "Change in Spearman correlation, adjusted minus raw", labels=words.BENCHMARKS)
+    return charts.estimates(by_title, CHANGE, labels=words.BENCHMARKS)
 
 
 # %% [markdown] tags=["paper"]
@@ -52,15 +55,26 @@ sv.say(
     f"{paper(f'{index}.matches')} models, Spearman's correlation is {paper(f'{index}.raw')} for the raw ranking, "
     f"{paper(f'{index}.formatting')} after formatting control and {paper(f'{index}.joint')} after full control. "
     "Formatting control lowers the correlation with every capability benchmark and raises it with each LMArena "
-    f"ranking, but every one of those intervals includes zero ({sv.ref('paper-external')}). Only one change is clear "
+    f"ranking, but every one of those intervals includes zero ({sv.ref('paper-external')} and "
+    f"{sv.ref('paper-benchmarks')}). Only one change is clear "
     "of zero: that of full control against LMArena's raw ranking, "
     f"{paper('external.lmarena_raw_overall.joint_minus_raw', interval=True)}."
 )
 sv.figure(
     changes_chart(lambda adjustment: sv.published(f"external.{{}}.{adjustment}_minus_raw", "benchmark")),
-    "The paper's changes in correlation, with 95% intervals.",
+    "The paper's Figure 4, with its LMArena comparisons added: changes in correlation, with 95% intervals.",
     "For each benchmark, the published change in correlation under each adjustment, with its interval, around zero.",
     name="paper-external",
+    whose=words.PUBLISHED,
+)
+their_changes = sv.published("external.{}.formatting_minus_raw", "benchmark")
+sv.table(
+    {"Models": sv.published("external.{}.matches", "benchmark").loc[their_changes.index]}
+    | {header: sv.published(f"external.{{}}.{name}").loc[their_changes.index] for name, header in HEADERS.items()}
+    | {"Formatting minus raw": their_changes},
+    f"Spearman's correlation of each benchmark with the paper's three rankings, on {paper('joint.battles')} battles.",
+    name="paper-benchmarks",
+    labels=words.BENCHMARKS,
     whose=words.PUBLISHED,
 )
 sv.say(
@@ -68,18 +82,53 @@ sv.say(
     "look like corrections to someone who already expects an order, but that is no test. Nor can the capability index "
     "judge them: it has no match for the first three of these models."
 )
-live = [
-    ("GPT-5.3", 47, 1),
-    ("Mistral Medium 2508", 2, 28),
-    ("Gemini 3.1 Flash Lite", 4, 4),
-    ("Gemini 2.5 Flash", 5, 12),
-    ("Gemini 3.1 Pro", 15, 27),
-]
 sv.table(
-    pd.DataFrame(live, columns=["model", "rank_raw", "rank_adjusted"]),
+    published_table("live").set_index("model"),
     "Ranks on the live leaderboard of 27 July 2026, quoted and not recomputed.",
     name="live",
     whose=words.PUBLISHED,
+)
+
+# %% [markdown] tags=["paper"]
+# ## Does that hold with the paper's other ratings?
+#
+# This is the one part of the paper that can be recomputed without its battles. The authors publish the benchmark
+# scores, and each model's raw and formatting-adjusted rating from [section 4.1](04_formatting.ipynb). Those ratings are
+# not the ones behind the table above: they include the battles with short answers, and their contrasts are not capped.
+# If the pattern is firm, they should show it too.
+
+# %% tags=["paper"]
+their_ratings, their_scores = published_ratings(), published_table("benchmarks").set_index("model")
+enough = their_scores.groupby("benchmark", sort=False).filter(lambda rows: len(rows) >= MIN_MATCHES)
+again = pd.DataFrame(
+    change_in_agreement(their_ratings.loc[rows.index], rows, n_bootstrap, seed).loc["formatting"].rename(name)
+    for name, rows in enough.groupby("benchmark", sort=False)
+).rename_axis("benchmark")
+
+# %% tags=["paper", "hide-input"]
+study.record("recomputed.{}.formatting_minus_raw", again)
+capability = enough.loc[enough["kind"] == "capability", "benchmark"].unique()
+lower, lower_there = (rows.loc[capability].iloc[:, 0] < 0 for rows in (again, their_changes))
+clear = ((again["low"] > 0) | (again["high"] < 0)).sum()
+sv.say(
+    f"**With these ratings, formatting control lowers the correlation with "
+    f"{words.out_of(lower.sum(), len(lower), 'capability benchmark')}**, against "
+    f"{words.of_them(lower_there.sum(), len(lower))} in the paper ({sv.ref('recomputed')}). For Epoch's index the "
+    f"change is {sv.estimate(again, 'epoch_capabilities_index')}, against {paper(f'{index}.formatting_minus_raw')}. "
+    f"The interval excludes zero in {words.out_of(clear, len(again), 'comparison')}. So a count of signs depends on "
+    "which battles are fitted, and should not be quoted as a finding. That takes nothing from the authors' "
+    "conclusion: they already call none of these differences decisive."
+)
+sv.table(
+    {
+        f"Recomputed, {paper('formatting.battles')} battles": again,
+        f"Published, {paper('joint.battles')} battles": their_changes,
+    },
+    f"The change in Spearman's correlation under formatting control. Our 95% intervals come from {n_bootstrap:,} "
+    "paired resamples of the models.",
+    name="recomputed",
+    labels=words.BENCHMARKS,
+    whose="Our computation, from ratings and scores published by Zilinskas, Farzana and Benavent (2026)",
 )
 
 # %% [markdown]
@@ -113,7 +162,10 @@ for benchmark, found in matches.items():
     rows += [(benchmark, name, None, reason) for name, reason in found.unmatched.items()]
 outcomes = pd.DataFrame(rows, columns=["benchmark", "name_there", "model_here", "outcome"]).set_index("benchmark")
 matched = words.out_of(outcomes["model_here"].notna().sum(), len(outcomes), "benchmark score")
-sv.say(f"In this run, we found a rated model for {matched} ({sv.ref('external-matches')}).")
+sv.say(f"In this run, we found a rated model for {matched}.")
+
+# %% tags=["not-demo", "hide-input"]
+sv.say(f"{sv.ref('external-matches')} lists them.")
 sv.table(
     outcomes.sort_values("model_here", key=pd.notna, kind="stable"),
     "Every name in the benchmarks, with those that did not match first.",
@@ -161,20 +213,20 @@ by_kind = [
 ]
 up, down = (changes["low"] > 0).sum(), (changes["high"] < 0).sum()
 left_out = [words.BENCHMARKS.get(name, name) for name in matches if name not in usable]
-sv.say(
+sv.answer(
+    f"Adjusting brings it significantly closer in {words.out_of(up, len(changes), 'comparison')}, and takes it "
+    f"significantly further in {words.of_them(down, len(changes))}.",
     f"In this run, adjusting for formatting raises the correlation with {', and with '.join(by_kind)}.",
-    f"Of the {len(changes)} intervals, {up or 'none'} {'lie' if up > 1 else 'lies'} above zero and {down or 'none'} "
-    f"below ({sv.ref('external-changes')}). {sv.ref('external-spearman')} has the correlations themselves.",
+    f"{sv.ref('external-changes')} has the intervals, and {sv.ref('external-spearman')} the correlations.",
     f"We leave out {words.names(left_out)}, for want of {MIN_MATCHES} matched models that differ." if left_out else "",
 )
 sv.figure(
     changes_chart(lambda adjustment: changes.xs(adjustment, level="adjustment")),
-    "What each adjustment does to the correlations, as in the paper's Figure 4, with 95% intervals from "
-    f"{n_bootstrap:,} paired resamples of the models. Hollow marks are not significant.",
+    f"This run's changes in correlation, as in {sv.ref('paper-external')}, with 95% intervals from "
+    f"{n_bootstrap:,} paired resamples of the models.",
     "For each benchmark, the change in correlation under each adjustment, with its interval, around zero.",
     name="external-changes",
 )
-HEADERS = {"raw": "Raw", "formatting": "Formatting", "joint": "Everything"}
 sv.table(
     {"Models": pd.Series({name: len(rows) for name, rows in usable.items()}).rename_axis("benchmark")}
     | {header: spearman[name].rename("correlation") for name, header in HEADERS.items()}
@@ -196,9 +248,9 @@ kendall_changes = kendall[list(ADJUSTMENTS)].sub(kendall["raw"], axis=0).stack()
 opposed = (kendall_changes.to_numpy() * changes["correlation_change"] < 0).sum()
 ranges = changes.dropna(subset="least")
 both_signs = ((ranges["least"] < 0) & (ranges["most"] > 0)).sum()
-sv.say(
-    f"In this run, Kendall's τ moves the opposite way in {words.out_of(opposed, len(changes), 'comparison')} "
-    f"({sv.ref('external-checks')}).",
+sv.answer(
+    f"Kendall's τ moves the opposite way in {words.out_of(opposed, len(changes), 'comparison')}.",
+    f"{sv.ref('external-checks')} has this run's changes.",
     "When each provider's models are left out in turn, the change in Spearman's correlation takes both signs in "
     f"{words.out_of(both_signs, len(ranges), 'comparison')}."
     if len(ranges)

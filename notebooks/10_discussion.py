@@ -14,9 +14,10 @@
 # the votes tell us which story is true?
 
 # %% tags=["parameters"]
-source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
+source = "demo"  # or "paper", "vicuna80", a file, a folder, an hf:// address
 features = "headers,lists,bold,code_blocks,emoji"
-cap = {"formatting": False, "tier": {"paper": False, "corrected": True}}
+n_bootstrap = 1000
+cap = {"formatting": False, "joint": True, "tier": {"paper": False, "corrected": True}}
 seed = 0
 
 # %% tags=["hide-input"]
@@ -53,7 +54,7 @@ sv.table(
 )
 
 # %% [markdown]
-# ## Three descriptive tests
+# ## Can three descriptive tests tell bias from quality?
 #
 # Call a model's *habit* its mean number of headers, list items and bold spans in an answer. Two of the paper's tests
 # use it. Test 1 asks whether the habit rises with the rating, as it could under either story. Test 3 asks whether it
@@ -73,15 +74,15 @@ pearson, spearman = ratings.corrwith(habit), ratings.rank().corrwith(habit.rank(
 # %% tags=["hide-input"]
 study.record("habits", {"pearson": pearson, "spearman": spearman}, "correlation")
 r = pearson.map(words.correlation)
-sv.say(
-    f"In this run, a model's habit correlates with its raw rating at r = {r['raw']}, or "
-    f"{words.correlation(spearman['raw'])} in ranks, and with its adjusted rating at {r['controlled']}. "
-    f"{sv.ref('habits')} plots it against the change between the two, where the correlation is {r['change']}."
+sv.answer(
+    f"No. A model's habit of markup correlates with its raw rating at r = {r['raw']}, as either story allows.",
+    f"In this run, that is {words.correlation(spearman['raw'])} in ranks, and {r['controlled']} with the adjusted rating. "
+    f"{sv.ref('habits')} plots the habit against the change between the two, where the correlation is {r['change']}.",
 )
 points = pd.DataFrame({"x": habit, "y": ratings["change"]}).sort_values("y", key=abs, ascending=False)
 sv.figure(
     charts.scatter(
-        points.assign(label=points.index.to_series()[:4]),
+        points.assign(label=points.index.to_series()[: 0 if study.is_demo else 4]),
         "Headers, list items and bold spans per answer",
         "Change in rating, points",
     ),
@@ -103,7 +104,7 @@ tier_odds = sv.fit_within(
 # %% tags=["hide-input"]
 study.record("tier", tier_odds)
 study.record("tier.{}.battles", tier_odds["battles"].groupby(level="tier").first())
-sv.say(sentences.spread(tier_odds), f"{sv.ref('tier-odds')} has every estimate.")
+sv.say(*sentences.spread(tier_odds), f"{sv.ref('tier-odds')} has every estimate.")
 sv.table(
     sv.by_feature(tier_odds),
     "Odds changes for one standard step within each tier. A star marks an interval that excludes zero, with no "
@@ -114,7 +115,7 @@ sv.table(
 sv.cautions(tier_odds)
 
 # %% [markdown]
-# ## Battles that flip
+# ## How often does adjusting change the favourite?
 #
 # Sometimes the raw and the adjusted ratings disagree on which of a battle's two models is the stronger.
 
@@ -136,10 +137,11 @@ shares = {
 study.record("flips.battles", len(flipped))
 study.record("flips", shares, "percent")
 flips, wins, loses = map(words.percent, shares.values())
-sv.say(
-    f"In this run, that happens in {words.count(len(flipped), 'battle')}, or {flips} of the decisive ones. The answer "
+sv.answer(
+    f"In {words.count(len(flipped), 'battle')}, or {flips} of the decisive ones.",
+    "In this run, the answer "
     f"with more headers, list items and bold wins {wins} of them and loses {loses}. In any others, the two answers "
-    "have the same count."
+    "have the same count.",
 )
 
 # %% [markdown]
@@ -179,11 +181,24 @@ sv.say(
 # an experiment, removing markup should cost more votes after one turn than after several.
 #
 # ## Conclusion
+
+# %%
+joint = sv.fit(battles, study.terms("joint"), cap=study.pick(cap, "joint"))
+odds = joint.summary(n_bootstrap, adjust="fdr_bh")
+
+# %% tags=["hide-input"]
+sv.say(
+    f"**This run** has every measure for {words.share(joint.sample.share)} of its votes.",
+    sentences.verdicts(odds),
+    sentences.large_moves(sv.fit(joint.battles).ranks - joint.ranks) if study.has("model_a") else "",
+)
+
+# %% [markdown]
+# **The paper** finds that presentation goes with winning, that bold and variety of words are its steadiest correlates,
+# and that adjusting for style moves many models without being shown to rank them better.
 #
-# The paper finds that presentation goes with winning, that bold and variety of words are its steadiest correlates,
-# and that adjusting for style moves many models without being shown to rank them better. A raw ranking says what
-# voters chose. An adjusted one says what they might choose if the measured features were equal. Neither is quality
-# itself, and a reader is best served by both.
+# A raw ranking says what voters chose. An adjusted one says what they chose between answers that were alike in the
+# measured features. Neither is quality itself, and a reader is best served by both.
 #
 # ## Data and ethics
 #

@@ -13,7 +13,7 @@
 # It reads what sections 2 to 5 recorded, so if you edit one of their models, that is the model it judges.
 
 # %% tags=["parameters", "hide-input"]
-source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
+source = "demo"  # or "paper", "vicuna80", a file, a folder, an hf:// address
 seed = 0
 
 # %% tags=["hide-input"]

@@ -13,7 +13,7 @@
 # trusted. The command `stylevote rank` prints the same fit.
 
 # %% tags=["parameters"]
-source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
+source = "demo"  # or "paper", "vicuna80", a file, a folder, an hf:// address
 controls = {"paper": "formatting,length", "corrected": "formatting,length,position"}
 recipe = None  # or "lmarena", "comparia", "arena_hard", "alpaca_eval"
 cap = {"controls": True, "recipe": False}
@@ -34,7 +34,8 @@ battles = study.battles
 # `sv.leaderboard` calls `sv.fit` with the controls, and again without them on the same battles. It then finds each
 # model's *rank set*, from its best possible place to its worst. For that it compares every pair of models, and counts
 # one as ahead only if its lead passes a threshold that allows for all the comparisons at once. So, with 95% confidence,
-# every model's true rank lies in its set at the same time.
+# every model's true rank lies in its set at the same time. These are the simultaneous sets of
+# [Wilhelm and Morgen's csranks](../book/references.md#csranks), in their single-step form.
 
 # %%
 board = sv.leaderboard(battles, study.pick(controls), recipe, cap=study.pick(cap, "recipe" if recipe else "controls"))
@@ -43,8 +44,8 @@ study.record("leaderboard", board.results())
 # %% tags=["hide-input"]
 ranks = board.with_interval(f"rank_{board.views[-1]}")
 width = round((ranks["high"] - ranks["low"] + 1).median())
-sv.say(
-    sentences.leaders(board),
+sv.answer(
+    *sentences.leaders(board),
     f"The typical model's rank set spans {words.count(width, 'place')} ({sv.ref('leaderboard')}).",
 )
 every_model = board.table.set_index("model")
@@ -76,23 +77,23 @@ by_feature = split_moves(raw, board.adjusted)
 moves = moves.sort_values("move", key=abs, ascending=False)
 largest = by_feature.sum(axis=1).abs().idxmax()
 cause = by_feature.loc[largest].abs().idxmax()
-sv.say(
-    "In this run, the interval of the change in rating excludes zero for "
-    f"{words.out_of(moves['significant'].sum(), len(moves), 'model')} ({sv.ref('largest-moves')}).",
+sv.answer(
+    f"The interval of the change in rating excludes zero for {words.out_of(moves['significant'].sum(), len(moves), 'model')}.",
+    f"{sv.ref('largest-moves')} shows the largest in this run.",
     sentences.large_moves(moves["rank_change"]),
     f"Under its full adjustment, the paper reports that {paper('joint.moved_10')} of {paper('joint.models')} models "
     "move by ten ranks or more, and gives no intervals for them.",
 )
 sv.figure(
     charts.estimates(moves.head(16).sort_values("move", ascending=False), "Adjusted minus raw rating, points"),
-    "The largest changes in rating, with paired 95% intervals. Hollow marks are not significant.",
+    "The largest changes in rating, with paired 95% intervals.",
     "The largest changes in rating, each with its interval.",
     name="largest-moves",
 )
 sv.say(
-    f"{sv.ref('move-split')} says where each change comes from. The largest is that of {sv.escape(largest)}, "
+    f"{sv.ref('move-split')} splits each change by feature. The largest is that of {sv.escape(largest)}, "
     f"{sv.estimate(moves, largest, interval=False)} points, and its largest part, "
-    f"{words.signed(by_feature.at[largest, cause])}, comes from {words.terms([cause])}."
+    f"{words.signed(by_feature.at[largest, cause])}, goes with {words.terms([cause])}."
 )
 sv.table(
     {"Ranks gained": moves["rank_change"], "Change": moves}

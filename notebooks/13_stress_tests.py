@@ -15,7 +15,7 @@
 # the book is built on its data, with `stylevote build --source paper`.
 
 # %% tags=["parameters"]
-source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
+source = "demo"  # or "paper", "vicuna80", a file, a folder, an hf:// address
 features = {"formatting": "formatting", "joint": "formatting,length,language"}
 cap = {"formatting": False, "joint": True, "depth": True, "prediction": True}
 n_bootstrap = 1000  # for the estimates that earlier pages show, so that each keeps its one interval
@@ -41,8 +41,8 @@ study = sv.Study(globals())
 battles = study.battles
 
 # %% [markdown] tags=["demo"]
-# On the demo, the tests have a known answer. At every depth alike, its voters add up the plain differences between two
-# answers, with no interaction.
+# On the demo, the tests have a known answer. Its voters add up the plain, uncapped differences between two answers, with
+# no interaction. They do care for MATTR, and they care less for bold and headers after several turns.
 
 # %% [markdown]
 # ## Is the depth effect a matter of scale?
@@ -92,17 +92,17 @@ def on(names):
 changes = depth_p < 0.05
 rivals = behind.drop(best).query("low <= 0").index
 if changes[[best, *rivals]].all():
-    answer = "**These scales do not explain the depth effect away**, though another might."
+    answer = "No: these scales do not explain the depth effect away, though another might."
 elif changes[[best, *rivals]].any():
-    answer = "**The votes leave it open** whether voters change with depth or only the yardstick does."
+    answer = "The votes leave it open whether voters change with depth, or only the yardstick does."
 elif changes.any():
-    answer = "**A depth effect appears only on a scale that fits worse**: voters need not change at all."
+    answer = "It may be: a depth effect appears only on a scale that fits worse."
 else:
-    answer = "**There is no depth effect to explain**, at the precision of these votes."
+    answer = "There is no depth effect to explain, at the precision of these votes."
 
 shown = sentences.featured(slopes["difference"])
 sizes = (by_depth[f"{shown}_a"] - by_depth[f"{shown}_b"]).abs().groupby(by_depth["depth"]).mean()
-sv.say(
+sv.answer(
     answer,
     f"The slopes change detectably with depth on {on(changes.index[changes]) if changes.any() else 'no scale'}.",
     f"The {SCALES[best]} scale fits best,",
@@ -130,7 +130,7 @@ sv.table(
 )
 sv.figure(
     charts.estimates({words.capital(SCALES[x]): rows for x, rows in deltas.items()}, "δ: several turns minus one"),
-    "The change of each slope with depth, in log-odds. Hollow marks are not significant after correction.",
+    "The change of each slope with depth, in log-odds.",
     "For each formatting feature, the change of its slope with depth on each scale, with intervals.",
     name="stress-depth-deltas",
 )
@@ -181,19 +181,19 @@ study.record("stress", variants)
 
 clear, values = mattr["significant"], mattr["odds_pct"]
 if not clear.any():
-    answer = "**No variant tells MATTR from zero**, so there is no association to explain."
+    answer = "MATTR is significant in no variant, so there is no association to explain."
 elif values[clear].min() < 0 < values[clear].max():
-    answer = "**MATTR's sign depends on its neighbours**, so it should not be read as a taste for varied words."
+    answer = "MATTR's sign depends on its neighbours, so it should not be read as a taste for varied words."
 elif not clear.all():
     lost = words.listing((VARIANTS[name] for name in values.index[~clear]), "or")
-    answer = f"**The association depends on MATTR's neighbours**: it is not significant {lost}."
+    answer = f"Perhaps: after correction for the number of tests, MATTR is not significant {lost}."
 else:
     weakest = values[values.abs().idxmin()]
     answer = (
-        "**Length, in these forms, does not explain MATTR away.** It is significant in every variant, and the weakest "
+        "Not in these forms. It is significant in every variant, and the weakest "
         f"estimate, {words.odds(weakest)}, is {weakest / values.iloc[0]:.0%} of the joint model's."
     )
-sv.say(
+sv.answer(
     answer,
     f"The paper reports {paper('joint.full.mattr')} for MATTR, beside {paper('joint.full.ttr')} for TTR. In this run, "
     f"MATTR's estimate is {words.listing(f'{sv.estimate(mattr, name)} {VARIANTS[name]}' for name in mattr.index)}.",
@@ -237,17 +237,18 @@ study.record("stress.products.{}.p", {kind: test.p for kind, test in pair_tests.
 helps = {kind: test.p < 0.05 for kind, test in pair_tests.items()}
 if helps["within_answers"]:
     answer = (
-        "**The counts do not simply add up.** That need not mean that voters weigh pairs: counts rise together, so "
-        "their product also picks up diminishing returns, and any length that the model omits."
+        "The counts do not simply add up.",
+        "That need not mean that voters weigh pairs: counts rise together, so their product also picks up diminishing "
+        "returns, and any length that the model omits.",
     )
 else:
-    answer = "**There is no clear sign of interaction**, as far as tests on such skewed counts can see." + (
-        " What the paper's term finds favours one side of the screen, and may come from a few extreme battles."
-        if helps["of_contrasts"]
-        else ""
+    answer = (
+        "There is no clear sign of it, as far as tests on such skewed counts can see.",
+        "What the paper's term finds favours one side of the screen, and may come from a few extreme battles."
+        * bool(helps["of_contrasts"]),
     )
-sv.say(
-    answer,
+sv.answer(
+    *answer,
     *(
         f"{KINDS[kind]} {'improves' if helps[kind] else 'does not detectably improve'} the fit "
         f"({words.p_value(pair_tests[kind].p)}), and singles out "
@@ -305,11 +306,11 @@ for model, fit in converged.items():
     study.record(f"convergence.{model}.ranks_moved", len(moved[model]))
     study.record(f"convergence.{model}.largest_rank_move", gained.abs().max(), "ranks")
 stops, moved = pd.DataFrame(rows).T.rename_axis("fit"), pd.concat(moved, names=["fit"])
-sv.say(
-    f"**The stopping rule decides some ranks**: {words.count(len(moved.index.unique('model')), 'model')} would stand "
+sv.answer(
+    f"The stopping rule decides some ranks: {words.count(len(moved.index.unique('model')), 'model')} would stand "
     f"elsewhere in at least one fit, by up to {words.count(stops['largest_move'].max(), 'place')}."
     if len(moved)
-    else "**No rank moves.**",
+    else "Near enough: no rank moves.",
     f"In this run, stopping early shifts a rating by up to {stops['rating_gap'].max():.1f} points, and an odds change "
     f"by up to {stops['odds_gap'].max():.2f} percentage points ({sv.ref('stress-stops')}).",
 )
@@ -351,7 +352,7 @@ def verdict(odds, row):
     return sign if odds.at[row, "significant"] else "not significant"
 
 
-def report_methods(prefix, name, both, opening):
+def report_methods(prefix, name, both, opening, show=sv.answer):
     found = {
         x: {model: fits[x].summary(n_bootstrap if model != "raw" else None, "fdr_bh") for model, fits in both.items()}
         for x in METHODS
@@ -372,11 +373,11 @@ def report_methods(prefix, name, both, opening):
     ]
     model = "formatting" if "formatting" in both else next(iter(both))
     moves = sv.compare(*both[model].values())["rank_change"].abs()
-    sv.say(
-        f"From `paper` to `corrected`, **the verdict changes for "
-        f"{words.out_of(len(changed), len(rows), 'headline association')}**: {words.listing(changed)}."
-        if changed
-        else ("**No headline association changes its verdict.**" if len(rows) else ""),
+    show(
+        f"The verdict changes for {words.out_of(len(changed), len(rows), 'headline association')}."
+        if len(rows)
+        else f"The rank changes for {words.out_of((moves > 0).sum(), len(moves), 'model')}.",
+        f"From the authors' method to the corrected one: {words.listing(changed)}." if changed else "",
         opening,
         f"Of the {words.count(len(moves), 'model')} that both methods rate in the {model} fit,",
         f"{(moves > 0).sum()} would change rank, by at most {words.count(moves.max(), 'place')}."
@@ -387,7 +388,13 @@ def report_methods(prefix, name, both, opening):
     if len(rows):
         sizes = [f"{len(a.sample):,} and {len(b.sample):,} in the {x} fit" for x, (a, b) in pairs_of(both)]
         caption = f"Odds changes for one standard step, with each method's 95% intervals. Battles: {'; '.join(sizes)}."
-        sv.table({f"Under {method}": rows for method, rows in odds.items()}, caption, name=name, labels=sv.label)
+        shown = {}
+        for method, title in {"paper": "Authors' method", "corrected": "Corrected method"}.items():
+            shown |= {
+                title: odds[method],
+                f"{title}, verdict": pd.Series([verdict(odds[method], x) for x in rows], rows),
+            }
+        sv.table(shown, f"{caption} Verdicts allow for the number of tests.", name=name, labels=sv.label)
 
 
 def pairs_of(both):
@@ -408,18 +415,19 @@ report_methods(
 # To let the measures differ too, we read a smaller demo under both methods.
 
 # %% tags=["demo"]
-sv.need(source == "demo" and not small, "This second comparison is for a demo too large to measure twice.")
+sv.need(study.is_demo and not small, "This second comparison is for a demo too large to measure twice.")
 small_demo = under_both({method: study.read(method=method, demo_battles=4000) for method in METHODS})
 
 # %% tags=["demo", "hide-input"]
 remark = "With 4,000 battles the intervals are wider. The simulated voters follow the `paper` measures."
-report_methods("stress.method.small_demo", "stress-methods-small", small_demo, remark)
+report_methods("stress.method.small_demo", "stress-methods-small", small_demo, remark, sv.say)
 
 # %% [markdown]
 # ## Does the recipe matter?
 #
 # Each leaderboard adjusts for style in its own way. Instead of choosing, we cross four contrasts with twelve sets of
-# features and two rules for ties, and add the recipes of four other leaderboards. All these fits share their votes, so
+# features and two rules for ties, and add the recipes of four other leaderboards. The result is a *specification
+# curve* ([Simonsohn et al. 2020](../book/references.md#simonsohn2020)). All these fits share their votes, so
 # agreement shows that a result survives our choices, and is no further evidence that it is true.
 
 # %% tags=["hide-input"]
@@ -500,9 +508,10 @@ for feature in ("bold", "mattr"):
     sway = pd.Series(
         {x: np.ptp(values.groupby(grid[x]).median()) for x in DECISIONS if grid[x].nunique() > 1}, dtype=float
     )
-    sv.say(
-        f"**{words.capital(name)} is significantly positive in {words.out_of(above, len(found), 'fit')}**, and "
-        f"significantly negative in {words.of_them(below, len(found))}. The estimate runs from "
+    sv.answer(
+        f"{words.capital(name)} is significantly positive in {words.out_of(above, len(found), 'fit')}, and "
+        f"significantly negative in {words.of_them(below, len(found))}.",
+        "The estimate runs from "
         f"{words.odds(values.min())} to {words.odds(values.max())}, with a median of {words.odds(values.median())} "
         f"({sv.ref(f'stress-curve-{feature}')}).",
         "Only the recipes fit it: it differs too seldom for our own rules." if grid.empty else "",
@@ -536,12 +545,14 @@ study.record("stress.curve.rank", ranges.astype(int))
 
 spans, leaders = ranges["high"] - ranges["low"], ranges.index[ranges["low"] == 1]
 widest = spans.idxmax()
+sv.answer(
+    f"The median gap between a model's best and worst rank is {words.count(spans.quantile(0.5, 'lower'), 'place')}.",
+    f"That is among the {len(ranges)} models that every fit rates. The widest range is from "
+    f"{ranges.at[widest, 'low']:.0f} to {ranges.at[widest, 'high']:.0f}.",
+)
+
+# %% tags=["not-demo", "hide-input"]
 sv.say(
-    f"**The recipe moves ranks**: among the {len(ranges)} models that every fit rates, the median gap between a "
-    f"model's best and worst rank is {words.count(spans.quantile(0.5, 'lower'), 'place')}, and {sv.escape(widest)} "
-    f"runs from {ranges.at[widest, 'low']:.0f} to {ranges.at[widest, 'high']:.0f}."
-    if spans.any()
-    else f"**Every fit gives the {len(ranges)} models the same ranks.**",
     f"First place {'always goes to' if len(leaders) == 1 else 'is held, in one fit or another, by'} "
     f"{words.names(leaders)}. These ranges ({sv.ref('stress-ranks')}) come from the analyst's choices, and those of "
     "the [leaderboard](12_leaderboard.ipynb) from chance.",
@@ -608,8 +619,9 @@ def report_scores(scheme, scores, unseen):
 
     effect = "helps" if gain["low"] > 0 else "makes it harder" if gain["high"] < 0 else "does not detectably help"
     before, after = table.iloc[0], table.iloc[-1]
-    sv.say(
-        f"**Style {effect} to predict {unseen} votes.** In this run, adding {words.listing(scores.gains.index)} to the "
+    sv.answer(
+        f"Style {effect} to predict {unseen} votes.",
+        f"In this run, adding {words.listing(scores.gains.index)} to the "
         f"ratings takes the log-loss from {before['log_loss']:.4f} to {after['log_loss']:.4f}, where a coin scores "
         f"{np.log(2):.4f}, and the accuracy from {words.share(before['accuracy'])} to {words.share(after['accuracy'])} "
         f"({sv.ref(name)}).",

@@ -16,7 +16,7 @@
 # part in it.
 
 # %% tags=["parameters"]
-source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
+source = "demo"  # or "paper", "vicuna80", a file, a folder, an hf:// address
 n_arenas = 60  # simulated arenas behind each average
 seed = 0
 

@@ -14,7 +14,7 @@
 # people.**
 
 # %% tags=["parameters"]
-source = "demo"  # or "paper", "comparia", a file, a folder, an hf:// address
+source = "demo"  # or "paper", "vicuna80", a file, a folder, an hf:// address
 effect = 10.0  # the change in odds, in percent, that the experiment must detect
 seed = 0
 

@@ -53,7 +53,9 @@ class Study:
     reads_votes: False for a page that brings its own data. It then has no `battles`, and no banner about them.
     """
 
-    def __init__(self, namespace: MutableMapping[str, Any], *, accept_any: bool = False, reads_votes: bool = True) -> None:
+    def __init__(
+        self, namespace: MutableMapping[str, Any], *, accept_any: bool = False, reads_votes: bool = True
+    ) -> None:
         self._namespace, self._reads_votes = namespace, reads_votes
         self._failure: StylevoteError | None = None
         self._results: dict[str, dict[str, Any]] = {}
@@ -143,13 +145,14 @@ class Study:
         check_aliases(aliases, set(scores["model"]), {*self.column("model_a"), *self.column("model_b")})
         return scores
 
-    def planted(self, fit: Fit) -> pd.Series:
-        """The demo's true odds changes, for the standard steps of this fit. On other votes it is empty."""
-        if self.provenance.kind != "demo":
+    def planted(self, fit: Fit, depth: str | None = None) -> pd.Series:
+        """The demo's true odds changes for this fit's steps, overall or at one `depth`. Empty on other votes."""
+        if not self.is_demo:
             return pd.Series(dtype=float, name="odds_pct")
         from stylevote.sources import demo
 
-        effects = pd.Series(demo.planted(self.provenance).effects)
+        truth = demo.planted(self.provenance)
+        effects = pd.Series(getattr(truth, depth) if depth else truth.overall(fit.battles))
         return odds_change(fit.steps * effects.reindex(fit.steps.index, fill_value=0)).rename("odds_pct")
 
     def record(self, name: str, values: float | Estimates | Mapping[str, Any], unit: str | None = None) -> None:

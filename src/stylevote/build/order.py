@@ -41,7 +41,16 @@ def arranged(executed: list[NotebookNode]) -> list[NotebookNode]:
     banner = v4.new_code_cell(outputs=opening[after_study].outputs)
     opening[after_study]["outputs"] = []
     heading = v4.new_markdown_cell(_DEMO_HEADING)
-    return [*opening[: after_study + 1], *paper, heading, banner, *opening[after_study + 1 :], *summary, *body, *closing]
+    return [
+        *opening[: after_study + 1],
+        *paper,
+        heading,
+        banner,
+        *opening[after_study + 1 :],
+        *summary,
+        *body,
+        *closing,
+    ]
 
 
 def _summary(cells: list[NotebookNode]) -> list[NotebookNode]:

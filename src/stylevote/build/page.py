@@ -46,9 +46,7 @@ class PageWriter:
         if cell.cell_type == "markdown":
             yield v4.new_markdown_cell(self._myst(cell.source), attachments=cell.get("attachments", {}))
         elif cell.cell_type == "code" and cell.source.strip():
-            yield v4.new_code_cell(
-                cell.source.strip(), metadata={"tags": ["hide-input"] * has_tag(cell, "hide-input")}
-            )
+            yield v4.new_code_cell(cell.source.strip(), metadata={"tags": ["hide-input"] * has_tag(cell, "hide-input")})
         for output in cell.get("outputs", ()):
             data = output.get("data", {})
             if BLOCK_MIME in data:

@@ -9,33 +9,41 @@ from stylevote.report import words
 from stylevote.report.markup import escape
 from stylevote.report.words import Labels
 
-_MOST_NAMED = 4  # features that a sentence lists before it counts them
-
 
 def verdicts(odds: pd.DataFrame) -> str:
-    """Which features go with winning, which with losing, and which with neither."""
+    """Which features go with winning, and which with losing."""
     ordered = tidy(odds).sort_values("value", key=abs, ascending=False)
     clear = ordered["significant"].astype(bool)
-    after = " after correction for the number of tests" if "p_adjusted" in odds and len(odds) > 1 else ""
     if not clear.any():
-        return f"{'No estimate is' if len(odds) > 1 else 'The estimate is not'} significant{after}."
+        return f"{'No estimate is' if len(odds) > 1 else 'The estimate is not'} significant."
     signs = {"positive": clear & (ordered["value"] > 0), "negative": clear & (ordered["value"] < 0)}
     found = [f"{sign} for {words.terms(ordered.index[chosen])}" for sign, chosen in signs.items() if chosen.any()]
-    sentence = f"The association with winning is significantly {', and '.join(found)}."
-    if clear.all():
-        return sentence
-    rest = ordered.index[~clear]
-    others = words.terms(rest, "or") if len(rest) <= _MOST_NAMED else f"the other {len(rest)}"
-    return f"{sentence} It is not significant for {others}{after}."
+    return f"The association with winning is significantly {', and '.join(found)}."
 
 
 def depth_verdicts(deltas: pd.DataFrame) -> str:
-    """The features whose slope differs significantly with depth."""
+    """The features whose slope differs with depth, after correction for the number of tests."""
     clear = deltas.loc[deltas["significant"], "log_odds"]
     parts = {"lower": clear.index[clear < 0], "higher": clear.index[clear > 0]}
     if found := [f"{word} for {words.terms(names)}" for word, names in parts.items() if len(names)]:
-        return f"After correction, the slope in longer conversations is significantly {', and '.join(found)}."
-    return "No feature's slope differs significantly with depth, after correction."
+        return f"In longer conversations the slope is significantly {', and '.join(found)}."
+    return "No feature's slope differs significantly with depth."
+
+
+def near_misses(odds: pd.DataFrame) -> str:
+    """For rows whose interval excludes zero, yet which the correction for the number of tests does not pass."""
+    rows = odds.index[((odds["low"] > 0) | (odds["high"] < 0)) & ~odds["significant"]]
+    if rows.empty:
+        return ""
+    return f"For {words.terms(rows)} the interval excludes zero, but not by enough to allow for the number of tests."
+
+
+def false_alarms(odds: pd.DataFrame, planted: pd.Series) -> str:
+    """On the demo, for significant rows whose `planted` value is zero."""
+    rows = odds.index[odds["significant"] & (planted.reindex(odds.index) == 0)]
+    return f"The planted value is zero for {words.terms(rows)}, so what is significant there is chance." * bool(
+        len(rows)
+    )
 
 
 def featured(stacked: pd.DataFrame) -> str:
@@ -44,19 +52,15 @@ def featured(stacked: pd.DataFrame) -> str:
     return "bold" if "bold" in counts else counts.idxmax()
 
 
-def spread(stacked: pd.DataFrame, labels: Labels | None = None) -> str:
-    """How the featured estimate varies between groups."""
+def spread(stacked: pd.DataFrame, labels: Labels | None = None) -> tuple[str, str]:
+    """For `answer`: in how many groups the featured estimate is significant, and then how it varies."""
     feature, group = featured(stacked), stacked.index.names[0]
     odds = stacked.xs(feature, level="feature").rename(lambda name: words.row_label(name, group, labels))
-    values = odds["odds_pct"]
+    values, above, below = odds["odds_pct"], (odds["low"] > 0).sum(), (odds["high"] < 0).sum()
     low, high = (f"{words.odds(values[name])} ({escape(name)})" for name in (values.idxmin(), values.idxmax()))
-    if len(odds) == 1:
-        return f"In this run, only one {group} gives an estimate for {words.terms([feature])}: {low}."
-    above, below = (odds["low"] > 0).sum(), (odds["high"] < 0).sum()
-    return (
-        f"In this run, the estimate for {words.terms([feature])} runs from {low} to {high}. Its interval lies above "
-        f"zero in {words.out_of(above, len(odds), group)}, and below zero in {words.of_them(below, len(odds))}."
-    )
+    finding = f"The estimate for {words.terms([feature])} is significantly positive in {words.out_of(above, len(odds), group)}"
+    finding += f", and significantly negative in {words.of_them(below, len(odds))}." if below else "."
+    return finding, f"In this run, it runs from {low} to {high}." if len(odds) > 1 else f"In this run, it is {low}."
 
 
 def large_moves(rank_changes: pd.Series) -> str:
@@ -65,7 +69,7 @@ def large_moves(rank_changes: pd.Series) -> str:
         return ""
     moved = int((rank_changes.abs() >= LARGE_MOVE).sum())
     subject = words.capital(words.out_of(moved, len(rank_changes), "model"))
-    return f"{subject} {'move' if moved > 1 else 'moves'} by {LARGE_MOVE} ranks or more."
+    return f"{subject} {'move' if moved > 1 else 'moves'} by {LARGE_MOVE} ranks or more when adjusted."
 
 
 def movers(moves: pd.DataFrame, most: int = 3) -> str:
@@ -91,17 +95,21 @@ def adjustment(board: Leaderboard) -> str:
     return words.terms(board.controls) + (f", by the recipe `{board.recipe}`" if board.recipe else "")
 
 
-def leaders(board: Leaderboard) -> str:
-    """Who leads, before and after adjusting, and how sure that is."""
+def leaders(board: Leaderboard) -> tuple[str, str]:
+    """For `answer`: who leads and how sure that is, and then what adjusting changes."""
     raw, final = (list(board.rated.index[board.rated[f"rank_{view}"] == 1]) for view in ("raw", board.views[-1]))
-    sentence = f"The raw ranking of {words.count(len(board.rated), 'model')} is led by {words.names(raw)}."
-    if board.controls:
-        after = "does not change" if raw == final else f"passes to {words.names(final)}"
-        sentence += f" After adjusting for {adjustment(board)}, the lead {after}."
-    contenders = board.rated["could_be_first"].sum()
+    contenders, notes = board.rated["could_be_first"].sum(), board.rated.loc[final, "note"]
+    finding = f"First place goes to {words.names(final)}"
     if contenders > 1:
-        sentence += f" Allowing for chance, {'either' if contenders == 2 else 'any'} of {contenders} could be first."
-    elif not board.rated.at[final[0], "note"]:
-        sentence += " The lead is larger than chance would give."
-    remarks = (f" A caution on {escape(model)} ({note})." for model in final if (note := board.rated.at[model, "note"]))
-    return sentence + "".join(remarks)
+        finding += f", but allowing for chance {'either' if contenders == 2 else 'any'} of {contenders} could be first."
+    else:
+        finding += ", with a caution." if notes.any() else ", by more than chance would give."
+    sentences = [f"The caution on {escape(model)} is this: {note}." for model, note in notes.items() if note]
+    if board.controls:
+        before = (
+            "The raw ranking has the same leader" if raw == final else f"The raw ranking is led by {words.names(raw)}"
+        )
+        sentences.insert(0, f"That is after adjusting for {adjustment(board)}. {before}.")
+    if board.adjusted.set_aside:
+        sentences.append(f"There is no rating for {words.names(board.adjusted.set_aside)}.")
+    return finding, " ".join(sentences)

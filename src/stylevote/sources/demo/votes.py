@@ -23,7 +23,6 @@ ESTIMATES = {
 }
 # Those that differ significantly with depth there take these odds changes instead.
 BY_DEPTH = {"single": {"headers": 8.6, "bold": 15.8}, "multi": {"headers": 3.5, "bold": 3.1}}
-_USUAL_MULTI_WEIGHT = 0.65  # multi-turn battles are few, but their differences are large
 
 
 @dataclass(frozen=True)
@@ -33,11 +32,6 @@ class Planted:
     strengths: pd.Series  # by model, in log-odds, with mean 0
     single: dict[str, float]  # the effects in battles of one turn
     multi: dict[str, float]  # and in those of several
-
-    @property
-    def effects(self) -> dict[str, float]:
-        """As `overall`, with the weights of a usual demo."""
-        return {feature: self._blend(feature, _USUAL_MULTI_WEIGHT) for feature in JOINT}
 
     def overall(self, battles: pd.DataFrame) -> dict[str, float]:
         """What a fit of these battles with one slope for all depths aims at, to first order.
