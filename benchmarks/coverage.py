@@ -35,8 +35,8 @@ WORLDS = {
 }
 PANEL = {
     "human": Judge(length=0.4, bold=0.2),
-    "sim-1": Judge(length=1.0, bold=0.2, side=0.8, own=0.7),
-    "sim-2": Judge(length=0.4, bold=0.8, side=-0.4),
+    "sim-1": Judge(length=1.0, bold=0.2, side=0.8, own=0.7, sharpness=2),
+    "sim-2": Judge(length=0.4, bold=0.8, side=-0.4, sharpness=0.5),
     "sim-3": Judge(side=1.5, own=-0.3),
 }
 
@@ -52,7 +52,7 @@ def check(world, seed, resamples):
         # Each resample restates γ in its own standard step, so the bootstrap's target is in the population's.
         scaled_as = sv.fit(replace(world, battles=100_000).simulate(seed).battles, world.features, cap=False)
         ratings = percentile_intervals(fit.ratings, fit.bootstrap(resamples, seed[1]).ratings.to_numpy())
-    contenders = errors.sandwich.contest().contenders()["could_be_first"]
+    contenders = errors.sandwich.contest().contenders()
     return hits(truth, fit) | {
         "best model": float(contenders[truth.strengths[contenders.index].idxmax()]),
         "bootstrap coefficients": covered(resampled, true_coefficients(truth, scaled_as)),
@@ -86,7 +86,7 @@ def check_judges(seed):
     table = sv.effects(simulate_panel(PANEL, seed=seed), by="judge", cap=False).table
     per_step = {"length": 1 / 1000, "bold": 1 / 10, "position": np.nan, "self_preference": np.nan}
     steps = (table["step"] * table["feature"].map(per_step)).fillna(1)
-    planted = pd.DataFrame(PANEL.values(), list(PANEL)).set_axis(list(per_step), axis=1).stack()
+    planted = pd.DataFrame(PANEL.values(), list(PANEL)).iloc[:, :4].set_axis(list(per_step), axis=1).stack()
     own, people = (
         planted[zip(groups, table["feature"], strict=True)].to_numpy() * steps
         for groups in (table["group"], ["human"] * len(table))

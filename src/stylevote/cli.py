@@ -90,7 +90,7 @@ def _print(document: "Document", form: str) -> None:
         text = "".join(f"{printable(line)}\n" for line in text.rstrip("\n").split("\n"))
     sys.stdout.buffer.write(text.encode())  # UTF-8, whatever the locale
     sys.stdout.flush()
-    for sentence in document.account:
+    for sentence in dict.fromkeys(document.account):
         say(sentence)
 
 

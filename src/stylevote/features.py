@@ -17,6 +17,7 @@ LANGUAGE = ("rel", "cli", "fkg", "ttr", "mattr", "asl", "long_sent_ratio")
 JOINT = (*FORMATTING, "length", *LANGUAGE)
 VARIETY = ("mtld", "nocapmattr", "cwmattr", "hdd")  # the alternatives to MATTR
 POSITION = "position"  # fitted like a feature, but with no columns: a constant advantage of side A
+NO_SIDES = "no_sides"  # a column: 1 where a battle's A and B, unlike the others', are not the sides that the voter saw
 
 
 def paired_features(columns: Iterable[str]) -> tuple[str, ...]:

@@ -205,8 +205,8 @@ class Parameters(Reading):
         except ValidationError as error:
             first = error.errors()[0]
             name = str(first["loc"][0])
-            meaning = cls.model_fields[name].description
-            raise ParameterError(f"Parameter {name} cannot be {values[name]!r}: {first['msg']}. {meaning}") from None
+            meaning, cause = cls.model_fields[name].description, first["msg"].removeprefix("Value error, ")
+            raise ParameterError(f"Parameter {name} cannot be {values[name]!r}: {cause}. {meaning}") from None
 
     @classmethod
     def among(cls, variables: Mapping[str, Any]) -> Self:

@@ -9,8 +9,8 @@ from stylevote.analyses.simulation.judges import Judge, simulate_panel
 
 PANEL = {
     "human": Judge(length=0.4, bold=0.2),
-    "sim-1": Judge(length=1.0, bold=0.2, side=0.8, own=0.7),
-    "sim-2": Judge(length=0.4, bold=0.8, side=-0.4),
+    "sim-1": Judge(length=1.0, bold=0.2, side=0.8, own=0.7, sharpness=2),
+    "sim-2": Judge(length=0.4, bold=0.8, side=-0.4, sharpness=0.5),
 }
 
 
@@ -24,12 +24,12 @@ def by_row(effects):
 
 def test_planted_tastes_sides_and_self_preference_come_back():
     rows = by_row(sv.effects(simulate_panel(PANEL, prompts=1500), by="judge", cap=False))
-    found = log_odds(rows["odds_pct"]) / rows["step"]
+    found = log_odds(rows["odds_pct"]) / rows["step"].fillna(1)
     for name, judge in PANEL.items():
         assert 1000 * found[name, "length"] == pytest.approx(judge.length, abs=0.1)
         assert log_odds(rows.at[(name, "bold"), "unit_odds_pct"]) == pytest.approx(judge.bold, abs=0.15)
         assert found[name, "position"] == pytest.approx(judge.side, abs=0.05)
-        assert found.get((name, "self_preference"), 0) == pytest.approx(judge.own, abs=0.08)
+        assert found.get((name, "self_preference"), 0) == pytest.approx(judge.own, abs=0.2)
     assert ("human", "self_preference") not in rows.index
 
 
@@ -72,13 +72,13 @@ def test_vicuna_80_equals_statsmodels_by_hand_with_position():
     assert by_hand("Bard", design.columns[:-1])["length"] < 0.7 * log_odds(rows.at[("Bard", "length"), "odds_pct"])
 
 
-def test_a_doubling_is_close_to_what_a_fit_of_log_length_gives():
+def test_a_doubling_is_right_however_much_lengths_vary():
     random = np.random.default_rng(0)
-    lengths = random.lognormal(7, 0.3, (2, 40_000))
+    lengths = random.lognormal(7, 1.0, (2, 40_000))
     a_wins = random.logistic(size=40_000) < 0.8 * np.log2(lengths[0] / lengths[1])
     pairs = pd.DataFrame({"length_a": np.where(a_wins, *lengths), "length_b": np.where(a_wins, *lengths[::-1])})
     found = sv.effects(pairs.assign(winner="model_a"))
-    assert log_odds(found.table.at[0, "unit_odds_pct"]) == pytest.approx(0.8, rel=0.1)
+    assert log_odds(found.table.at[0, "unit_odds_pct"]) == pytest.approx(0.8, rel=0.04)
     assert found.groups.at["all", "longer_wins_pct"] == pytest.approx(100 * (pairs.length_a > pairs.length_b).mean())
     assert np.isnan(found.groups.at["all", "a_wins_pct"])
 

@@ -68,4 +68,3 @@ def test_the_test_for_first_place_is_sharper_than_the_rank_sets():
     rated = pd.concat(boards)
     assert (rated["rank_adjusted_best"][rated["could_be_first"]] == 1).all()
     assert rated["could_be_first"].sum() < (rated["rank_adjusted_best"] == 1).sum()
-    assert rated["level_with_leader"][rated["could_be_first"]].all()

@@ -104,7 +104,7 @@ def test_copies_of_a_vote_add_no_certainty(make, column):
 @pytest.mark.parametrize(("voters", "clustered"), [(1, False), (4, False), (5, True), (13, True)])
 def test_clustering_starts_at_five_groups(make, voters, clustered):
     clusters = clusters_of(make().assign(voter=np.arange(3000) % voters))
-    assert (clusters.unit, clusters.too_few) == (("voters", {}) if clustered else ("battles", {"voters": str(voters)}))
+    assert (clusters.unit, clusters.too_few) == (("voters", {}) if clustered else ("battles", {"voters": voters}))
 
 
 def test_a_blank_id_is_a_group_of_its_own(make):

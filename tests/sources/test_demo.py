@@ -64,7 +64,7 @@ def test_what_is_planted_is_what_the_paper_finds_significant():
 
 def test_the_overall_effect_lies_between_those_of_the_two_depths(battles):
     truth = demo.planted(Provenance.of(battles))
-    for overall in (truth.effects, truth.overall(battles)):
+    for overall in (truth.overall(battles), truth.overall(battles.head(500))):
         assert truth.multi["bold"] < overall["bold"] < truth.single["bold"] and overall["ttr"] == truth.single["ttr"]
         assert [name for name in JOINT if overall[name] == 0] == ["lists", "rel", "fkg", "asl"]
     assert truth.overall(battles.query("turns == 1")) == truth.single

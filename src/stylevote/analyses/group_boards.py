@@ -15,6 +15,7 @@ from stylevote.model import each
 from stylevote.model.cautions import across_cases
 from stylevote.model.differences import Differences
 from stylevote.model.inference import LEVEL, adjusted_p
+from stylevote.model.terms import SEPARATES
 
 _CHANGE = {"value": "change", "low": "change_low", "high": "change_high", "p": "change_p"}
 
@@ -44,6 +45,8 @@ def leaderboards(battles: pd.DataFrame, by: str, reference: str | None = None, *
     battles = grouped(battles, by)
     overall, parts = leaderboard(battles, **options), dict(list(battles.groupby("group")))
 
+    options["controls"] = overall.controls  # so that the boards differ in their votes alone
+
     def board_of(group: str) -> Leaderboard:
         try:
             return leaderboard(parts[group], **options, scale=battles)
@@ -57,7 +60,12 @@ def leaderboards(battles: pd.DataFrame, by: str, reference: str | None = None, *
     for group, other in compared.items():
         board = found[group]
         yardstick, base = _precisions(board, overall), overall
-        if other and len((differences := Differences(board.adjusted, found[other].adjusted)).models) > 1:
+        is_comparable = other and not (_lacks_a_control(board) or _lacks_a_control(found[other]))
+        if (
+            other
+            and is_comparable
+            and len((differences := Differences(board.adjusted, found[other].adjusted)).models) > 1
+        ):
             base = boards[other]
             yardstick = _yardstick(differences, _precisions(board, base), board.anchor)
             changes[group] = differences.of_ratings(yardstick)
@@ -65,9 +73,19 @@ def leaderboards(battles: pd.DataFrame, by: str, reference: str | None = None, *
         boards[group] = board if board.anchor or gaps.empty else board.shifted(np.average(gaps, weights=yardstick))
 
     notes = across_cases({group: board.notes for group, board in boards.items()})
+    if overall.anchor and (adrift := [group for group, board in boards.items() if not board.anchor]):
+        notes.append(
+            f"The anchor has no rating in {some(adrift)}. There the level of the ratings comes from the other models, "
+            "and is less sure than the intervals, which are of the distance from that board's mean."
+        )
     if found.failed:
         notes.append(f"There is no board for {some(found.failed)}. {next(iter(found.failed.values()))}")
     return GroupBoards(overall, _with_changes(boards, changes), compared, notes)
+
+
+def _lacks_a_control(board: Leaderboard) -> bool:
+    """Then a model's style counts towards its rating here and not elsewhere, which would look like a move."""
+    return SEPARATES in board.adjusted.left_out.values()
 
 
 def _finite_ratings(board: Leaderboard) -> pd.Series:

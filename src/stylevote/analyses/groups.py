@@ -1,5 +1,6 @@
 """Which groups the votes fall into, and which group each is compared with."""
 
+import re
 from collections.abc import Iterable
 
 import pandas as pd
@@ -10,6 +11,7 @@ from stylevote.listing import some
 from stylevote.provenance import Provenance
 
 _PERIODS = ("week", "month")
+_NUMBERED = re.compile(r"\d{4}\D|\D*\d+$")  # labels whose order is certain, such as 2025-W07 and week 7
 _PEOPLE = ("human", "humans", "people")
 
 
@@ -30,7 +32,8 @@ def references(groups: Iterable[str], by: str, reference: str | None) -> dict[st
     found = list(groups)
     if reference is not None and reference not in found:
         raise ParameterError(f"The reference {reference!r} is not among the groups that have a fit: {some(found)}.")
-    if reference is None and as_name(by) in _PERIODS:
-        return dict(zip(sorted(found), [None, *sorted(found)], strict=False))
+    periods = sorted(filter(_NUMBERED.match, found), key=lambda label: list(map(int, re.findall(r"\d+", label))))
+    if reference is None and as_name(by) in _PERIODS and periods:
+        return dict(zip(periods, [None, *periods], strict=False)) | {x: None for x in found if x not in periods}
     reference = reference or next((group for group in found if group.casefold() in _PEOPLE), found[0])
     return {reference: None} | {group: reference for group in sorted(found) if group != reference}

@@ -13,7 +13,7 @@ from stylevote.errors import NotEstimable, ParameterError
 from stylevote.features import POSITION, Features
 from stylevote.listing import some
 from stylevote.model import Fit, fit
-from stylevote.model.cautions import dependence
+from stylevote.model.cautions import dependence, too_few
 from stylevote.model.rank_sets import Contest
 from stylevote.model.remarks import PROVISIONAL, model_remarks
 from stylevote.model.sample import Sample, has_models
@@ -37,6 +37,7 @@ class Leaderboard:
     raw: Fit
     adjusted: Fit  # of the same battles; with no control, it equals the raw fit
     notes: list[str]
+    doubts: list[str]  # those of the notes that stand in the way of naming a winner
     recipe: Recipe | None
     anchor: str | None  # the model whose rating is pinned
 
@@ -56,6 +57,11 @@ class Leaderboard:
         """A rating, a rank or the move of each rated model, with its `low` and `high`."""
         ends = ("best", "worst") if column.startswith("rank") else ("low", "high")
         return self.rated[[column, *(f"{column}_{end}" for end in ends)]].set_axis([column, "low", "high"], axis=1)
+
+    @property
+    def has_clear_leader(self) -> bool:
+        contenders = self.rated[self.rated["could_be_first"]]
+        return len(contenders) == 1 and not self.doubts and not contenders["note"].any()
 
     def shifted(self, points: float) -> "Leaderboard":
         """The same board, with every rating higher by this much."""
@@ -89,7 +95,7 @@ def leaderboard(
     recipe: adjust as "lmarena", "comparia", "arena_hard" or "alpaca_eval" does, by default for its own features.
     cap: by default, contrasts are capped unless there is a recipe.
     anchor: a model and its rating, as {"heron": 1000}. Intervals and moves are then those of the distance from it.
-        By default the ratings have a mean of 1000.
+        By default the finite ratings have a mean of 1000.
     scale: as in `fit`.
     """
     if recipe not in (None, *RECIPES):
@@ -97,7 +103,7 @@ def leaderboard(
     if not has_models(battles):
         raise NotEstimable("These votes name no models to rank. To see which style wins, use `stylevote effects`.")
     pinned = Parameters.parse({"anchor": anchor}).anchor or {}
-    adjusted, notes = adjusted_fit(battles, controls, recipe, not recipe if cap is None else cap, scale=scale)
+    adjusted, notes, doubts = adjusted_fit(battles, controls, recipe, not recipe if cap is None else cap, scale=scale)
     model = _checked_anchor(next(iter(pinned)), adjusted) if pinned else None
     raw, sandwich = fit(adjusted.battles), adjusted.intervals().sandwich
     contest = sandwich.contest(adjusted.defaults.seed)
@@ -119,7 +125,9 @@ def leaderboard(
     if recipe == "comparia":
         notes.append("The live Compar:IA leaderboard measures the voted turn alone; this measures all turns up to it.")
     table = _table(Sample.of(battles), adjusted, figures)
-    return Leaderboard(table, raw, adjusted, adjusted.cautions + notes, recipe, model)
+    notes = [*doubts, *adjusted.cautions, *notes]
+    doubts += [too_few(unit, count) for unit, count in adjusted.clusters.too_few.items() if count > 1]
+    return Leaderboard(table, raw, adjusted, notes, doubts, recipe, model)
 
 
 def _checked_anchor(model: str, adjusted: Fit) -> str:
@@ -150,7 +158,7 @@ def _table(everything: Sample, adjusted: Fit, figures: pd.DataFrame) -> pd.DataF
     table = figures.reindex(index=models, columns=_FIGURES)
     table = table.astype({name: "Int64" for name in _FIGURES if name.startswith("rank")})
     table.insert(0, "battles", adjusted.sample.battles.reindex(models).fillna(everything.battles).astype(int))
-    table = table.join(figures[["could_be_first", "level_with_leader"]].reindex(models, fill_value=False))
+    table = table.join(figures["could_be_first"].reindex(models, fill_value=False))
     table["provisional"] = table["rating_raw"].notna() & (table["battles"] < PROVISIONAL_BELOW)
     table["note"] = figures["note"].reindex(models)
     table.loc[list(adjusted.set_aside), "note"] = [f"set aside: {reason}" for reason in adjusted.set_aside.values()]

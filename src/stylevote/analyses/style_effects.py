@@ -1,24 +1,27 @@
 """How each feature goes with winning, in all the votes or in each group of them."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from stylevote.analyses.controls import adjusted_fit, choose_controls
+from stylevote.analyses.controls import Adjusted, adjusted_fit, choose_controls
 from stylevote.analyses.groups import grouped, references
-from stylevote.analyses.natural_units import natural_unit
+from stylevote.analyses.natural_units import per_natural_unit
 from stylevote.analyses.self_preference import self_preference
 from stylevote.errors import NotEstimable
 from stylevote.features import POSITION, Features, as_name, feature_names
 from stylevote.listing import some
-from stylevote.model import Fit, fit_within
+from stylevote.model import Fit, each
 from stylevote.model.cautions import across_cases, dependence
 from stylevote.model.defaults import Defaults
 from stylevote.model.differences import Differences
 from stylevote.model.scale import odds_change
-from stylevote.model.specification import RULES
+from stylevote.model.specification import MIN_SHARE, RULES
+from stylevote.model.terms import SEPARATES
 
 ALL = "all"  # the one group of votes that are not grouped
 SELF_PREFERENCE = "self_preference"
@@ -27,7 +30,7 @@ _NO_STYLE = "There is no style to study: that needs the answers' text, or column
 _ODDS = ["odds_pct", "low", "high"]
 _PER_UNIT = ["unit_odds_pct", "unit_low", "unit_high"]
 _DIFFERENCE = ["difference_pct", "difference_low", "difference_high"]
-_COLUMNS = ["group", "feature", "battles", *_ODDS, "p", "step", "unit", "unit_size", *_PER_UNIT]
+_COLUMNS = ["group", "feature", "battles", *_ODDS, "p", "step", "unit", *_PER_UNIT]
 _COLUMNS += ["reference", *_DIFFERENCE, "difference_p", "paired"]
 
 
@@ -61,55 +64,76 @@ def effects(
     if features is not None:
         features = (*feature_names(features, battles.columns), *RULES[Defaults.of(battles).method].controls)
     if by is None:
-        found, notes = adjusted_fit(battles, features, None, cap)
-        if not found.terms.names and set(found.specification.features) <= {POSITION}:
-            raise NotEstimable(_NO_STYLE)
-        found.require_estimate()
-        return effects_of({ALL: found}, battles, notes=[*found.cautions, *notes, dependence(found.clusters)])
+        found = _style_fit(battles, features, cap)
+        return effects_of({ALL: found.fit}, battles, notes=found.notes)
 
     battles = grouped(battles, by)
-    chosen, notes = choose_controls(battles, features, None)
-    if not chosen:
+    chosen, notes, doubts = choose_controls(battles, features, None)
+    parts = dict(list(battles.groupby("group")))
+    largest_first = sorted(parts, key=lambda group: -len(parts[group]))
+    by_group = each(largest_first, lambda group: _style_fit(parts[group], chosen, cap, scale=battles))
+    compared = references(by_group, by, reference)
+    fits = {group: by_group[group].fit for group in compared}
+    notes += doubts + across_cases({group: by_group[group].notes for group in compared})
+    own = self_preference({} if as_name(by) in ("model_a", "model_b", "winner") else fits)
+    for what, failed in {"fit": by_group.failed, "estimate of self-preference": own.failed}.items():
+        notes += [f"There is no {what} for {some(failed)}. {reason}" for reason in list(failed.values())[:1]]
+    medians = [np.nanmedian(fit.battles[["length_a", "length_b"]]) for fit in fits.values() if "length" in fit.steps]
+    if medians and max(medians) > 2 * min(medians):
+        notes.append("Answers are much longer in some groups than in others, so compare length by the doubling.")
+    return effects_of(fits, battles, compared, own, notes)
+
+
+def _style_fit(battles: pd.DataFrame, features: Features | None, cap: bool, **options: Any) -> Adjusted:
+    found, notes, doubts = adjusted_fit(battles, features, None, cap, **options)
+    if found.sample.weights.mean() < MIN_SHARE:
+        found, notes, doubts = adjusted_fit(
+            battles.drop(columns=["model_a", "model_b"]), features, None, cap, **options
+        )
+        notes.append("Who wrote the answers settles most of these votes, so the fit does not allow for the models.")
+    if not found.terms.names and set(found.specification.features) <= {POSITION}:
         raise NotEstimable(_NO_STYLE)
-    try:
-        fits = fit_within(battles, "group", chosen, shared_scale=True, cap=cap)
-    except NotEstimable as reason:
-        raise NotEstimable(f"With by set to {by}: {reason}") from None
-    compared = references(fits, by, reference)
-    notes += across_cases({group: [*fits[group].cautions, dependence(fits[group].clusters)] for group in compared})
-    if fits.failed:
-        notes.append(f"There is no fit for {some(fits.failed)}. {next(iter(fits.failed.values()))}")
-    own = pd.DataFrame() if as_name(by) in ("model_a", "model_b", "winner") else self_preference(fits)
-    return effects_of({group: fits[group] for group in compared}, battles, compared, own, notes)
+    if SEPARATES not in found.left_out.values():
+        found.require_estimate()
+    return Adjusted(found, [*doubts, *found.cautions, *notes, dependence(found.clusters)], doubts)
 
 
 def effects_of(
     fits: Mapping[str, Fit],
     battles: pd.DataFrame,
     compared: Mapping[str, str | None] | None = None,
-    own: pd.DataFrame | None = None,
+    own: Mapping[str, pd.Series] | None = None,
     notes: list[str] | None = None,
 ) -> Effects:
     """Of fits on the scale of `battles`. `compared` has each one's reference, and `own` is `self_preference`."""
-    holders = {feature: fit for fit in fits.values() for feature in fit.terms.names}
-    units = {feature: natural_unit(feature, fit, battles) for feature, fit in holders.items()}
-    units[SELF_PREFERENCE] = ("own answer", 1.0)
     parts = []
     for group, fit in fits.items():
-        rows = fit.summary(terms=fit.terms.names, unit="log_odds").assign(battles=len(fit.sample))
-        if reference := (compared or {}).get(group):
-            rows = rows.join(_difference(fit, fits[reference]).assign(reference=reference))
-        if own is not None and group in own.index:
-            rows = pd.concat([rows, own.loc[[group]].set_axis([SELF_PREFERENCE])])
+        rows = _unbounded(fit)
+        if rows.empty:
+            rows = fit.summary(terms=fit.terms.names, unit="log_odds")
+            rows = rows.join(per_natural_unit(fit, rows, battles).set_axis([*_PER_UNIT, "unit"], axis=1))
+            if reference := (compared or {}).get(group):
+                rows = rows.join(_difference(fit, fits[reference]).assign(reference=reference))
+        rows["battles"] = np.count_nonzero(fit.sample.weights)
+        if own and group in own:
+            ends = own[group][["value", "low", "high"]].tolist()
+            row = dict(zip(["log_odds", "low", "high", *_PER_UNIT], 2 * ends, strict=True)) | {"unit": "own answer"}
+            rows = pd.concat([rows, pd.DataFrame(row | dict(own[group][["p", "battles"]]), [SELF_PREFERENCE])])
         parts.append(rows.rename_axis("feature").reset_index().assign(group=group))
-    table = pd.concat(parts, ignore_index=True)
-    log_odds = table[["log_odds", "low", "high"]].to_numpy(float)
-    table["step"] = table["step"].fillna(1.0)
-    table["unit"], table["unit_size"] = ([units[feature][part] for feature in table["feature"]] for part in (0, 1))
-    table[_PER_UNIT] = odds_change(log_odds * (table["unit_size"] / table["step"]).to_numpy(float)[:, None])
-    table[_ODDS] = odds_change(log_odds)
+    table = pd.concat(parts, ignore_index=True).rename(columns={"log_odds": "odds_pct"}).reindex(columns=_COLUMNS)
+    table[_ODDS + _PER_UNIT] = odds_change(table[_ODDS + _PER_UNIT].astype(float))
     groups = pd.DataFrame([_plain_shares(fit) for fit in fits.values()], pd.Index(list(fits), name="group"))
-    return Effects(table.reindex(columns=_COLUMNS), groups, fits, notes or [])
+    return Effects(table.astype({"battles": int}), groups, fits, notes or [])
+
+
+def _unbounded(fit: Fit) -> pd.DataFrame:
+    """A row for each feature that settles most votes by itself. The others would only borrow its credit."""
+    sample, found = fit.sample, {}
+    for feature in (name for name, reason in fit.left_out.items() if reason == SEPARATES):
+        gaps = np.nan_to_num(sample.numbers(f"{feature}_a") - sample.numbers(f"{feature}_b"))
+        if np.mean(gaps != 0) >= MIN_SHARE:
+            found[feature] = math.copysign(math.inf, gaps @ (sample.score - 0.5))
+    return pd.DataFrame({"log_odds": found}, dtype=float)
 
 
 def _difference(fit: Fit, reference: Fit) -> pd.DataFrame:

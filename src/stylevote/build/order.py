@@ -54,7 +54,8 @@ def arranged(executed: list[NotebookNode]) -> list[NotebookNode]:
 
 
 def _summary(cells: list[NotebookNode]) -> list[NotebookNode]:
-    answers, question = {}, None
+    answers: dict[str, str] = {}
+    question = None
     for cell in cells:
         question = _heading(cell) or question
         for block in _blocks(cell):

@@ -42,8 +42,10 @@ def _sizes(found: Fit) -> dict[str, int]:
     return {"battles": len(found.sample), "left_out": found.sample.lost}
 
 
-def each(cases: Iterable[Case], compute: Callable[[Case], Found], name: str = "case") -> Cases[Case, Found]:
-    """`compute(case)` for each case that the votes can support. If none can, raise the first reason.
+def each(
+    cases: Iterable[Case], compute: Callable[[Case], Found], name: str = "case", *, needs_one: bool = True
+) -> Cases[Case, Found]:
+    """`compute(case)` for each case that the votes can support. If none can and it `needs_one`, raise the first reason.
 
     `name` says what a case is, for the index of `summary`.
     """
@@ -56,7 +58,7 @@ def each(cases: Iterable[Case], compute: Callable[[Case], Found], name: str = "c
             results[case] = found
         except NotEstimable as reason:
             results.failed[case] = str(reason)
-    if not results:
+    if needs_one and not results:
         raise NotEstimable(next(iter(results.failed.values()), "There is no case to fit."))
     return results
 

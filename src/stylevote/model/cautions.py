@@ -13,6 +13,7 @@ from stylevote.model.remarks import tied_to_a_side
 from stylevote.model.sample import TIE
 from stylevote.model.solution import Solution
 from stylevote.model.specification import MIN_SHARE, SPARSE_BELOW
+from stylevote.model.terms import SEPARATES
 
 _THIN_SUPPORT = 0.9  # of the resamples
 
@@ -24,6 +25,8 @@ def fit_cautions(fit: Solution, clusters: Clusters) -> list[str]:
         cautions.append(f"The fit keeps only {sample.share:.0%} of its battles. Most of the others have {reason}.")
     left_out, features = fit.terms.left_out, fit.specification.features
     cautions += left_out_because({name: reason for name, reason in left_out.items() if name in features})
+    if fit.terms.names and SEPARATES in map(left_out.get, features):
+        cautions.append("Any feature that goes with one that separates the votes now takes its credit.")
     if derived := [name for name in left_out if name not in features]:
         cautions.append(f"These terms have no estimate: {some(derived)}.")
     if unrated := [model for model, reason in sample.set_aside.items() if not reason.startswith("fewer than")]:
@@ -40,8 +43,7 @@ def fit_cautions(fit: Solution, clusters: Clusters) -> list[str]:
         )
     if fit.terms.names and fit.battles_per_parameter < SPARSE_BELOW:
         cautions.append("There are so few battles for each model that the estimates are likely to be too large.")
-    for unit, count in clusters.too_few.items():
-        cautions.append(f"With so few {unit} ({count}), the intervals hold for these {unit} only.")
+    cautions += [too_few(unit, count) for unit, count in clusters.too_few.items()]
     if fit.terms.names and sample.is_soft:
         cautions.append(
             "The votes are probabilities, so the odds are those of the probability, not of the likelier side."
@@ -62,6 +64,12 @@ def left_out_because(reasons: Mapping[str, str]) -> list[str]:
     ]
 
 
+def too_few(unit: str, count: int) -> str:
+    if count == 1:
+        return f"Nearly all the votes share one of the {unit}, so the intervals hold for that one only."
+    return f"With {count} {unit} behind nearly all the votes, the intervals hold for these {unit} only."
+
+
 def dependence(clusters: Clusters) -> str:
     if clusters.groupings:
         return f"Intervals are clustered on {clusters.counted}."
@@ -79,7 +87,7 @@ def across_cases(cautions: Mapping[Any, list[str]]) -> list[str]:
         (sentence, cases), *alike = kind.items()
         found.append(sentence + (f" This concerns {some(cases)}." if len(cases) < len(cautions) else ""))
         if alike:
-            found[-1] += f" The like, with other figures, holds for {some(x for _, others in alike for x in others)}."
+            found[-1] += f" It also concerns {some(x for _, others in alike for x in others)}, with other figures."
     return found
 
 

@@ -24,7 +24,7 @@ class Clusters:
     """Battles in the same group of any grouping may be alike. With no grouping, each battle stands alone."""
 
     groupings: dict[str, np.ndarray] = field(default_factory=dict)  # unit, in the plural -> each battle's group
-    too_few: dict[str, str] = field(default_factory=dict)  # unit that repeats but is not clustered on -> their number
+    too_few: dict[str, int] = field(default_factory=dict)  # unit that repeats but is not clustered on -> their number
 
     @property
     def unit(self) -> str:
@@ -56,12 +56,12 @@ def choose_clusters(sample: Sample, spec: Specification, override: str | None = 
     groupings, too_few = {}, {}
     for unit, codes in repeating_units(sample, spec.slopes_by).items():
         sizes = np.bincount(codes)
-        if len(sizes) < MIN_GROUPS:
-            too_few[unit] = str(len(sizes))
-        elif effective_groups(sizes) < DOMINATED:
-            too_few[unit] = "one of them accounts for most battles"
-        else:
+        repeated = int(np.count_nonzero(sizes > 1))
+        # Blanks are groups of one. A few of them beside a single voter do not make that voter one of many.
+        if repeated >= MIN_GROUPS or (len(sizes) >= MIN_GROUPS and effective_groups(sizes) >= DOMINATED):
             groupings[unit] = codes
+        else:
+            too_few[unit] = repeated
     if override is not None or not spec.rules.finds_clusters:
         groupings = named_clusters(sample, override).groupings
     return Clusters(groupings, too_few)

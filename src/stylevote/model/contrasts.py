@@ -1,11 +1,12 @@
 """From two answers' values to one standardised contrast."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
 import numpy as np
 
-from stylevote.features import LANGUAGE, POSITION, VARIETY
+from stylevote.features import LANGUAGE, NO_SIDES, POSITION, VARIETY
 from stylevote.model.quantiles import quantile
 
 Contrast = Literal["difference", "per_turn", "relative", "log", "density", "tanh"]
@@ -14,6 +15,9 @@ _AVERAGES = (*LANGUAGE, *VARIETY)  # unlike counts, these do not add up over tur
 
 
 class Battles(Protocol):
+    @property
+    def table(self) -> Container[str]: ...
+
     def __len__(self) -> int: ...
 
     def numbers(self, name: str) -> np.ndarray: ...
@@ -22,7 +26,7 @@ class Battles(Protocol):
 def contrast(kind: Contrast, feature: str, battles: Battles, times: str | None = None) -> np.ndarray:
     """A minus B, on the scale that `kind` names. With `times`, that of each answer's product of two features."""
     if feature == POSITION:
-        return np.ones(len(battles))
+        return 1.0 * (battles.numbers(NO_SIDES) != 1) if NO_SIDES in battles.table else np.ones(len(battles))
     column = battles.numbers
     a, b = column(f"{feature}_a"), column(f"{feature}_b")
     if times:

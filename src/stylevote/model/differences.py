@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from stylevote.model import jackknife
 from stylevote.model.clusters import IDENTIFIERS, choose_clusters
 from stylevote.model.defaults import cluster_columns
 from stylevote.model.fit_result import Fit
@@ -36,33 +35,41 @@ class Differences:
     def of_coefficients(self) -> pd.DataFrame:
         """In log-odds, for each term of both. The two fits must be on one scale."""
         terms = self.fit.coefficients.index.intersection(self.reference.coefficients.index)
-        places = [fit.design.n_models + fit.coefficients.index.get_indexer(terms) for fit in (self.fit, self.reference)]
-        return self._tests(terms, places, np.eye(len(terms)))
+        ours, theirs = (
+            np.eye(fit.design.size)[fit.design.n_models + fit.coefficients.index.get_indexer(terms)]
+            for fit in (self.fit, self.reference)
+        )
+        return self._tests(ours, theirs).set_axis(terms)
 
     def of_ratings(self, yardstick: pd.Series) -> pd.DataFrame:
         """In points, for each of `models`, beyond the change in their mean with the weights in `yardstick`."""
         weights = yardstick.reindex(self.models, fill_value=0).to_numpy() / yardstick.sum()
-        places = [fit.ratings.index.get_indexer(self.models) for fit in (self.fit, self.reference)]
-        return self._tests(self.models, places, POINTS_PER_LOG_ODDS * (np.eye(len(weights)) - weights))
+        return self.of_strengths(POINTS_PER_LOG_ODDS * (np.eye(len(weights)) - weights)).set_axis(self.models)
 
-    def _tests(self, names: pd.Index, places: list[np.ndarray], sums: np.ndarray) -> pd.DataFrame:
-        """Each row of `sums` weights the parameters that the fit and the reference have at their `places`."""
+    def of_strengths(self, weights: np.ndarray, times: float = 1.0) -> pd.DataFrame:
+        """For each row of weights on `models`: that sum in the fit, less `times` that sum in the reference."""
+        ours, theirs = (
+            np.atleast_2d(weights) @ np.eye(fit.design.size)[fit.ratings.index.get_indexer(self.models)]
+            for fit in (self.fit, self.reference)
+        )
+        return self._tests(ours, times * theirs)
 
-        def of_sums(covariance: np.ndarray, rows: int, columns: int) -> np.ndarray:
-            return ((sums @ covariance[np.ix_(places[rows], places[columns])]) * sums).sum(axis=1)
-
-        ours = self._sandwiches[0].variances(lambda covariance: of_sums(covariance, 0, 0))
-        theirs = self._sandwiches[1].variances(lambda covariance: of_sums(covariance, 1, 1))
+    def _tests(self, ours: np.ndarray, theirs: np.ndarray) -> pd.DataFrame:
+        """Each row of `ours` weights the fit's parameters, and the same row of `theirs` the reference's."""
+        sandwich, other = self._sandwiches
+        our_variance = sandwich.variances(lambda covariance: _between(ours, covariance, ours))
+        their_variance = other.variances(lambda covariance: _between(theirs, covariance, theirs))
         covariances = []
-        for own, other, between in self._shared:
+        for own, reference, shared in self._shared:
             # As a correlation, the covariance takes on the fits' own allowance for few groups.
-            plain = np.maximum([of_sums(own, 0, 0), of_sums(other, 1, 1)], 1e-300)
-            covariances.append(of_sums(between, 0, 1) * np.sqrt(np.minimum([ours, theirs] / plain, 1).prod(axis=0)))
-        variances = ours + theirs - 2 * (np.max(covariances, axis=0) if covariances else 0)
-        gaps = sums @ (self.fit.parameters[places[0]] - self.reference.parameters[places[1]])
-        degrees = np.min([one.degrees[at] for one, at in zip(self._sandwiches, places, strict=True)], axis=0)
+            uncorrected = np.maximum([_between(ours, own, ours), _between(theirs, reference, theirs)], 1e-300)
+            allowance = np.sqrt(np.minimum([our_variance, their_variance] / uncorrected, 1).prod(axis=0))
+            covariances.append(_between(ours, shared, theirs) * allowance)
+        total = our_variance + their_variance
         # The floor keeps the rounding error between two copies of the same votes from being significant.
-        return t_tests(pd.Series(gaps, names), np.maximum(variances, 1e-8 * (ours + theirs)), degrees)
+        variances = np.maximum(total - 2 * (np.max(covariances, axis=0) if covariances else 0), 1e-8 * total)
+        degrees = np.minimum(_degrees(ours, sandwich), _degrees(theirs, other))
+        return t_tests(pd.Series(ours @ self.fit.parameters - theirs @ self.reference.parameters), variances, degrees)
 
     @cached_property
     def _sandwiches(self) -> list[Sandwich]:
@@ -77,6 +84,15 @@ class Differences:
         for codes in choose_clusters(both, fit.specification, fit.defaults.cluster).groupings.values():
             ours, theirs = (fit, codes[: len(fit.sample)]), (reference, codes[len(fit.sample) :])
             if np.isin(ours[1], theirs[1]).any():
-                pairs, leave_out = ((ours, ours), (theirs, theirs), (ours, theirs)), codes.max() < jackknife.MAX_GROUPS
-                found.append([covariance_between(*one, *other, leave_out) for one, other in pairs])
+                pairs = (ours, ours), (theirs, theirs), (ours, theirs)
+                found.append([covariance_between(*one, *other, leave_out=True) for one, other in pairs])
         return found
+
+
+def _between(left: np.ndarray, covariance: np.ndarray, right: np.ndarray) -> np.ndarray:
+    return ((left @ covariance) * right).sum(axis=1)
+
+
+def _degrees(weights: np.ndarray, sandwich: Sandwich) -> np.ndarray:
+    """Of freedom, for each row of weights: those of the parameter that weighs most in it."""
+    return sandwich.degrees[np.abs(weights).argmax(axis=1)]

@@ -30,15 +30,13 @@ class Contest:
         ranks = {"best": 1 + ahead.sum(axis=0), "worst": len(ahead) - ahead.sum(axis=1)}
         return pd.DataFrame(ranks, self.strengths.index)
 
-    def contenders(self) -> pd.DataFrame:
-        """Whether each model `could_be_first`, and whether it is `level_with_leader`.
+    def contenders(self) -> pd.Series:
+        """Whether each model could be first.
 
         Each is compared with its own rivals only, and on one side, so the true best stays in with 95% confidence.
         """
         ahead = self._ahead(np.quantile(self._worst_deficits, 0.95, axis=1))
-        leader = self.strengths.argmax()
-        marks = {"could_be_first": ~ahead.any(axis=0), "level_with_leader": ~ahead[leader]}
-        return pd.DataFrame(marks, self.strengths.index)
+        return pd.Series(~ahead.any(axis=0), self.strengths.index, name="could_be_first")
 
     def _ahead(self, critical: np.ndarray) -> np.ndarray:
         """Whether each row's model is clearly ahead of each column's, given a normal threshold for each column."""

@@ -103,7 +103,7 @@ class Sandwich:
     def moves_from(self, raw: Solution, anchor: str | None = None) -> pd.DataFrame:
         """Each rating minus its value in another fit of the same battles, with a paired interval."""
         fit, other, models = self.fit, Sandwich(raw, self.clusters), slice(self.fit.design.n_models)
-        parts = zip(self._plain, other._plain, self._covariances_with(raw), strict=True)
+        parts = zip(self._uncorrected, other._uncorrected, self._covariances_with(raw), strict=True)
         gaps = [a[models, models] + b[models, models] - c[models, models] - c[models, models].T for a, b, c in parts]
         variances = np.max([self._from_anchor(gap, anchor) for gap in self._corrected(gaps, models)], axis=0)
         # A move follows a model's mean style. With n battles that mean has variance σ²/n, so use that as a floor.
@@ -160,20 +160,21 @@ class Sandwich:
             floor[: self.fit.design.n_models] += self._has_few_battles
         floor *= self.fit.inverse_hessian.diagonal()
         if (few := np.any([groups < _TRUSTED for groups in self._groups], axis=0)).any():
-            floor = np.maximum(floor, few * Sandwich(self.fit, Clusters())._plain[0].diagonal())
-        return [_with_floor(covariance, floor) for covariance in self._corrected(self._plain, slice(None))]
+            floor = np.maximum(floor, few * Sandwich(self.fit, Clusters())._uncorrected[0].diagonal())
+        return [_with_floor(covariance, floor) for covariance in self._corrected(self._uncorrected, slice(None))]
 
-    def _corrected(self, plain: list[np.ndarray], parameters: slice) -> list[np.ndarray]:
+    def _corrected(self, parts: list[np.ndarray], parameters: slice) -> list[np.ndarray]:
         """From `_covariances_with` to an estimate for each grouping, and then one for both."""
         factors = []
         for codes, groups in zip(self.clusters.groupings.values(), self._groups, strict=True):
             allowance = 1 + (groups[parameters] >= DOMINATED) / np.maximum(groups[parameters] - 1, 0.5)
+            # The jackknife errs on the large side by as much as the plain sandwich does on the small.
             factors.append(allowance ** (-0.5 if codes.max() < jackknife.MAX_GROUPS else 0.5))
-        scaled = [covariance * np.outer(factor, factor) for covariance, factor in zip(plain, factors, strict=False)]
-        return [*scaled, scaled[0] + scaled[1] - plain[2]] if len(scaled) == 2 else scaled or plain
+        scaled = [covariance * np.outer(factor, factor) for covariance, factor in zip(parts, factors, strict=False)]
+        return [*scaled, scaled[0] + scaled[1] - parts[2]] if len(scaled) == 2 else scaled or parts
 
     @cached_property
-    def _plain(self) -> list[np.ndarray]:
+    def _uncorrected(self) -> list[np.ndarray]:
         return self._covariances_with(self.fit)
 
     @cached_property
@@ -195,7 +196,7 @@ class Sandwich:
         fit, groupings = self.fit, list(self.clusters.groupings.values())
         if not groupings and other is fit:
             return [fit.inverse_hessian @ fit.design.gram(fit.residuals**2) @ fit.inverse_hessian.T]
-        ways = [(codes, codes.max() < jackknife.MAX_GROUPS) for codes in groupings]
+        ways = [(codes, True) for codes in groupings]
         if len(groupings) == 2:
             ways.append((pd.factorize(groupings[0] * len(fit.design) + groupings[1])[0], False))
         return [
@@ -230,7 +231,7 @@ def _intervals(values: pd.Series, variances: np.ndarray, degrees: np.ndarray) ->
 
 def _scores(fit: Solution, groups: np.ndarray, count: int, leave_out: bool) -> tuple[csr_array, np.ndarray]:
     """Each group's gradient: the sparse part of the models, and the dense part of the terms."""
-    residuals = _totals(groups, jackknife.left_out_residuals(fit, groups) if leave_out else fit.residuals, count)
+    residuals = _totals(groups, jackknife.left_out_residuals(fit, groups, count) if leave_out else fit.residuals, count)
     return residuals @ fit.design.model_columns(np.ones(len(groups))), residuals @ fit.design.terms
 
 

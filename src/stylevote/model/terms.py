@@ -73,7 +73,7 @@ def build_terms(sample: Sample, spec: Specification) -> Terms:
         reasons = dict.fromkeys(spec.features, "every battle involves a model that never lost or never won")
         return Terms([], np.empty((len(sample), 0)), np.empty((0, len(sample)), np.int8), {}, reasons)
     has_prompts = spec.features and spec.rules.min_prompts and "prompt_id" in sample.table
-    prompts = sample.groups("prompt_id")[counted] if has_prompts else None
+    prompts = [codes[counted] for codes in (sample.groups("prompt_id"), sample.a, sample.b)] if has_prompts else None
 
     def add(name: str, column: _Column, *, is_position: bool = False) -> None:
         plain, standard = (column.part(plain=plain)[counted] for plain in (True, False))
@@ -149,16 +149,22 @@ def _why_no_position(score: np.ndarray, spec: Specification) -> str | None:
 
 
 def _why_no_estimate(
-    contrasts: np.ndarray, values: np.ndarray, score: np.ndarray, prompts: np.ndarray | None, spec: Specification
+    contrasts: np.ndarray, values: np.ndarray, score: np.ndarray, prompts: list[np.ndarray] | None, spec: Specification
 ) -> str | None:
+    """`prompts` has each battle's prompt and its two models, as codes."""
     differs = contrasts != 0
     count = np.count_nonzero(differs)
     if not count or (spec.rules.centre and np.ptp(contrasts) == 0):
         return NEVER_VARIES
     if count < spec.rules.min_differing:
         return f"it differs in only {count} of the battles, and {spec.rules.min_differing} are needed"
-    if prompts is not None and (seen := np.count_nonzero(np.bincount(prompts[differs]))) < spec.rules.min_prompts:
-        return f"it differs on only {seen} of the prompts, and {spec.rules.min_prompts} are needed"
+    if prompts is not None and (seen := np.count_nonzero(np.bincount(prompts[0][differs]))) < spec.rules.min_prompts:
+        # One standing instruction is no such danger if the answers are new each time, and so have new contrasts.
+        meetings = pd.DataFrame(np.array([*prompts, contrasts]).T[differs]).drop_duplicates()
+        if prompts[0].max() + 1 >= spec.rules.min_prompts or len(meetings) < 2 * len(
+            meetings.drop_duplicates([0, 1, 2])
+        ):
+            return f"it differs on only {seen} of the prompts, and {spec.rules.min_prompts} are needed"
     if not all(battles.any() for battles in pulls_on_coefficient(contrasts, score)):
         return SEPARATES
     if spec.rules.centre and np.ptp(values) == 0:

@@ -57,6 +57,13 @@ def margins(
                 opponents, lead = _seen_by(sample, model, rows, log_odds)
                 margin[model] = _margin(sign * lead - margin[opponents], rows, groupings, critical)
             waiting -= usable.keys()
+        # In a group that never lost to the rest, a model that met only its own group is bounded through that.
+        while usable := {x: rows for x in waiting if len(rows := _battles_of(sample, x, np.isfinite(margin)))}:
+            for model, rows in usable.items():
+                opponents, lead = _seen_by(sample, model, rows, log_odds)
+                information = np.sum(expit(lead) * expit(-lead) / _repeats(rows, groupings))
+                margin[model] = margin[opponents].max() + critical / np.sqrt(information)
+            waiting -= usable.keys()
     return found[1], found[-1]
 
 
@@ -82,6 +89,10 @@ def _seen_by(sample: Sample, model: int, rows: np.ndarray, log_odds: np.ndarray)
 
 
 def _margin(leads: np.ndarray, rows: np.ndarray, groupings: Sequence[np.ndarray], critical: float) -> float:
-    """Battles that share a voter or a prompt may repeat one opinion, so together they count as one."""
-    repeats = np.max([np.ones(len(rows)), *(np.bincount(codes[rows])[codes[rows]] for codes in groupings)], axis=0)
+    repeats = _repeats(rows, groupings)
     return max(brentq(lambda fall: np.sum(log_expit(leads - fall) / repeats) - log_ndtr(-critical), -_FAR, 1e4), 0.0)
+
+
+def _repeats(rows: np.ndarray, groupings: Sequence[np.ndarray]) -> np.ndarray:
+    """Battles that share a voter or a prompt may repeat one opinion, so together they count as one."""
+    return np.max([np.ones(len(rows)), *(np.bincount(codes[rows])[codes[rows]] for codes in groupings)], axis=0)

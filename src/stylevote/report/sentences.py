@@ -58,7 +58,8 @@ def spread(stacked: pd.DataFrame, labels: Labels | None = None) -> tuple[str, st
     odds = stacked.xs(feature, level="feature").rename(lambda name: words.row_label(name, group, labels))
     values, above, below = odds["odds_pct"], (odds["low"] > 0).sum(), (odds["high"] < 0).sum()
     low, high = (f"{words.odds(values[name])} ({escape(name)})" for name in (values.idxmin(), values.idxmax()))
-    finding = f"The estimate for {words.terms([feature])} is significantly positive in {words.out_of(above, len(odds), group)}"
+    positive = words.out_of(above, len(odds), group)
+    finding = f"The estimate for {words.terms([feature])} is significantly positive in {positive}"
     finding += f", and significantly negative in {words.of_them(below, len(odds))}." if below else "."
     return finding, f"In this run, it runs from {low} to {high}." if len(odds) > 1 else f"In this run, it is {low}."
 
@@ -103,8 +104,9 @@ def leaders(board: Leaderboard) -> tuple[str, str]:
     if contenders > 1:
         finding += f", but allowing for chance {'either' if contenders == 2 else 'any'} of {contenders} could be first."
     else:
-        finding += ", with a caution." if notes.any() else ", by more than chance would give."
+        finding += ", by more than chance would give." if board.has_clear_leader else ", with a caution."
     sentences = [f"The caution on {escape(model)} is this: {note}." for model, note in notes.items() if note]
+    sentences += map(words.message, board.doubts)
     if board.controls:
         before = (
             "The raw ranking has the same leader" if raw == final else f"The raw ranking is led by {words.names(raw)}"

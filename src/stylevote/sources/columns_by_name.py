@@ -7,6 +7,7 @@ import pandas as pd
 from stylevote.console import listed, quoted
 from stylevote.errors import ParameterError
 from stylevote.features import paired_features
+from stylevote.provenance import Provenance
 from stylevote.sources.files.dates import parse_timestamps
 from stylevote.sources.files.headers import as_digest, as_written, header_key
 from stylevote.sources.labels import stored_names
@@ -32,6 +33,13 @@ def timestamps(frame: pd.DataFrame) -> pd.Series | None:
     if "timestamp" not in frame:
         return None
     return pd.Series(parse_timestamps(frame["timestamp"]), frame.index)
+
+
+def absent_from_table(parameter: str, name: str, frame: pd.DataFrame, provenance: Provenance) -> ParameterError:
+    error = absent(parameter, name, f"the battle table of {provenance.name}", frame, provenance.labels)
+    return ParameterError(
+        f"{error} `prepare -p by {name}` keeps such a column." if provenance.kind == "votes" else error
+    )
 
 
 def absent(parameter: str, name: str, where: str, frame: pd.DataFrame, others: Iterable[str]) -> ParameterError:

@@ -6,7 +6,7 @@ from stylevote.errors import ParameterError
 from stylevote.features import as_name, paired_features
 from stylevote.provenance import Provenance
 from stylevote.sources import codes, labels
-from stylevote.sources.columns_by_name import PERIODS, absent, find
+from stylevote.sources.columns_by_name import PERIODS, absent_from_table, find
 from stylevote.sources.files.headers import as_digest, header_key, is_carried
 from stylevote.sources.table import OPTIONAL, REQUIRED, finish
 
@@ -26,7 +26,7 @@ def finish_in_groups(frame: pd.DataFrame, provenance: Provenance, by: str) -> pd
     """The battle table, as `finish` makes it, with the label of each battle in `group`."""
     column, name = find(frame, by), as_name(by)
     if column is None:
-        raise absent("by", by, provenance.name, frame, provenance.labels)
+        raise absent_from_table("by", by, frame, provenance)
     written = labels.as_labels(column, by)
     if column.name in codes.CODED:  # a code would make the result depend on the secret
         written = f"{name} " + pd.Series(codes.numbered(column, by) + 1, frame.index).astype("str")

@@ -17,7 +17,7 @@ from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
 from stylevote.sources import codes, labels
 from stylevote.sources.blanks import LENGTHS
-from stylevote.sources.columns_by_name import absent, find, timestamps
+from stylevote.sources.columns_by_name import absent_from_table, find, timestamps
 from stylevote.sources.files.headers import as_digest, header_key
 from stylevote.sources.files.values import distinct
 from stylevote.sources.secret import user_secret
@@ -74,7 +74,7 @@ class Selection:
             return frame, provenance
         for parameter, name in self.columns():
             if find(frame, name) is None:
-                raise absent(parameter, name, provenance.name, frame, provenance.labels)
+                raise absent_from_table(parameter, name, frame, provenance)
         selected, dropped = self.narrow(frame, provenance.name, provenance.dropped, final=True)
         settings, notes = dict(provenance.settings), list(provenance.notes)
         for name, values in self.where.items():

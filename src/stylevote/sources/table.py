@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from stylevote.console import quoted
 from stylevote.errors import InputError
-from stylevote.features import JOINT, paired_features
+from stylevote.features import JOINT, NO_SIDES, paired_features
 from stylevote.provenance import Provenance
 from stylevote.sources import blanks, codes
 from stylevote.sources.files.dates import parse_timestamps
@@ -24,7 +24,7 @@ from stylevote.text.registry import MEASURES
 WINNERS = ("model_a", "model_b", "tie")
 BUILT_IN_FEATURES = tuple(dict.fromkeys((*JOINT, *MEASURES)))  # the measures and `length`, in column order
 REQUIRED = ("model_a", "model_b", "winner")
-OPTIONAL = ("id", "turns", "topic", "task", "mode", "timestamp", *codes.CODED, "post_vote_turns")
+OPTIONAL = ("id", "turns", "topic", "task", "mode", "timestamp", *codes.CODED, "post_vote_turns", NO_SIDES)
 # The notes that describe the table's rows. They are written afresh, since a stored table's rows may have changed.
 _ABOUT_ROWS = re.compile(
     r"Blank answers|Unknown answers|The group other|Names that differ only by case|[\d,]+ \w+ \w+ a repeated id"
@@ -144,7 +144,7 @@ def _read_optional(values: pd.Series, name: str, code_key: str | None) -> Any:
         return parse_timestamps(values)
     if name in codes.CODED:
         return pd.array(values, dtype="Int64") if code_key else codes.numbered(values, name)
-    if name in ("turns", "post_vote_turns"):
+    if name in ("turns", "post_vote_turns", NO_SIDES):
         numbers = as_numbers(values, name, whole=True)
         return numbers.astype(np.int64) if (numbers == np.floor(numbers)).all() else numbers
     return pd.array(as_text(values, name), dtype="str")

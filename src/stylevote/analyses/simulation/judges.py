@@ -12,12 +12,13 @@ from stylevote.provenance import Provenance
 
 
 class Judge(NamedTuple):
-    """All in log-odds."""
+    """Tastes are in log-odds."""
 
     length: float = 0.0  # for 1,000 more characters
     bold: float = 0.0  # for ten more bold spans
     side: float = 0.0  # for being on side A
     own: float = 0.0  # for an answer by the model that has the judge's name
+    sharpness: float = 1.0  # what it multiplies the models' strengths by
 
 
 def simulate_panel(
@@ -34,7 +35,9 @@ def simulate_panel(
     columns = {f"{name}_{side}": values[at] for name, values in shown.items() for at, side in enumerate("ab")}
     parts = []
     for name, judge in judges.items():
-        appeal = strength[sides] + judge.length * shown["length"] / 1000 + judge.bold * shown["bold"] / 10
+        appeal = (
+            judge.sharpness * strength[sides] + judge.length * shown["length"] / 1000 + judge.bold * shown["bold"] / 10
+        )
         appeal += judge.own * (shown["model"] == name)
         # An answer's quality goes into the luck, which the judges share, so the stated tastes stay true on average.
         luck = np.subtract(*quality[prompt, sides]) / 2 + random.normal(0, np.sqrt(0.5), len(prompt))

@@ -58,7 +58,9 @@ class Document:
 
     @property
     def whole(self) -> list[Part]:
-        return [*self.parts, Heading("About these votes"), self.origin + self.account]
+        said = {line for part in self.parts if isinstance(part, list) for line in part}
+        rest = [line.replace("`", "") for line in self.origin + self.account if line not in said]
+        return [*self.parts, Heading("About these votes"), rest]
 
 
 def as_text(document: Document) -> str:

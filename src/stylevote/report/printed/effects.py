@@ -15,7 +15,11 @@ from stylevote.report.words import capital, count
 def document(effects: Effects, battles: pd.DataFrame, by: str | None) -> Document:
     samples = [fit.sample for fit in effects.fits.values()]
     origin = Origin(battles, sum(map(len, samples)), [sample.dropped for sample in samples], effects.notes)
-    allowing = "the models and the other features" if "model_a" in battles else "the other features"
+    allowing = (
+        "the models and the other features"
+        if any(len(fit.ratings) for fit in effects.fits.values())
+        else "the other features"
+    )
     parts: list[Part] = [[*origin.warnings, f"Changes in the odds of winning, allowing for {allowing}."]]
     for group, size in effects.groups["battles"].items():
         parts += [heading(by, group, size), *parts_of(effects, group)] if by else parts_of(effects, group)
@@ -25,11 +29,11 @@ def document(effects: Effects, battles: pd.DataFrame, by: str | None) -> Documen
             "A difference is the percentage by which this group's odds ratio per step exceeds its reference's."
         )
     if (effects.table["feature"] == SELF_PREFERENCE).any():
-        legend.append("A judge's preference for its own answer is beyond its taste in style and the others' opinion.")
+        legend.append("Self-preference is how far a judge rates itself above what its other ratings would predict.")
     table = effects.table.join(effects.groups[["longer_wins_pct", "a_wins_pct"]], on="group")
     return Document(
         f"{origin.provenance.name}: what goes with winning in {count(origin.fitted, 'battle')}",
-        [*parts, [*legend, *explained(effects, origin)]],
+        [*parts, [*legend, *explained(effects)]],
         origin.account(),
         origin.sentences(),
         table.assign(simulated=origin.provenance.simulated),
@@ -42,13 +46,14 @@ def parts_of(effects: Effects, group: str) -> list[Part]:
     rows, shares = effects.table[effects.table["group"] == group], effects.groups.loc[group]
     parts: list[Part] = []
     if len(rows):
-        steps = rows["step"].mask(rows["feature"].isin([POSITION, SELF_PREFERENCE]))
         standard = {
-            "Step": ["" if math.isnan(step) else f"{step:,.0f}" if step >= 100 else f"{step:.3g}" for step in steps],
+            "Step": [
+                "" if math.isnan(step) else f"{step:,.0f}" if step >= 100 else f"{step:.3g}" for step in rows["step"]
+            ],
             "Odds per step": with_intervals(rows[["odds_pct", "low", "high"]], _percent),
         }
         natural = {"Odds per unit": with_intervals(rows[["unit_odds_pct", "unit_low", "unit_high"]], _percent)}
-        blocks = [standard, {"Unit": list(rows["unit"])} | natural]
+        blocks = [standard, {"Unit": list(rows["unit"].fillna(""))} | natural]
         for reference, paired in rows[["reference", "paired"]].dropna().head(1).itertuples(index=False):
             difference = with_intervals(rows[["difference_pct", "difference_low", "difference_high"]], _percent)
             blocks.append({f"{'Paired difference' if paired else 'Difference'} from {reference}": difference})
@@ -62,14 +67,14 @@ def parts_of(effects: Effects, group: str) -> list[Part]:
     return [*parts, sentences]
 
 
-def explained(effects: Effects, origin: Origin) -> list[str]:
+def explained(effects: Effects) -> list[str]:
     """What the units of the tables mean."""
-    sizes = effects.table.loc[effects.table["unit"] == DOUBLING, "unit_size"].head(1)
-    unit = f" {origin.provenance.length_unit}" if origin.provenance.length_unit else ""
-    return [
-        "A step is a typical difference between two answers. Style goes with winning; it may not cause it.",
-        *(f"A doubling of length is from {size:,.0f} to {2 * size:,.0f}{unit}, around the median." for size in sizes),
-    ]
+    lines = {
+        "A step is a typical difference between two answers.": effects.table["step"].notna().any(),
+        "A doubling comes from the same model with the logarithm of length.": (effects.table["unit"] == DOUBLING).any(),
+        "These are associations: style may not be what causes the votes.": (effects.table["feature"] != POSITION).any(),
+    }
+    return [line for line, applies in lines.items() if applies]
 
 
 def heading(by: str, group: str, battles: int) -> Heading:
@@ -77,4 +82,4 @@ def heading(by: str, group: str, battles: int) -> Heading:
 
 
 def _percent(change: float) -> str:
-    return f"{change:+z,.{1 if abs(change) < 100 else 0}f}%" if change < 1e7 else "inf"
+    return f"{change:+z,.{1 if abs(change) < 100 else 0}f}%" if change < 1e7 else "unbounded"

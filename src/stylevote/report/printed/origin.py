@@ -13,6 +13,7 @@ from stylevote.provenance import Provenance
 from stylevote.report.words import count
 
 SIMULATED = "These votes are simulated: they are no evidence about real models."
+_USUAL = ("keep_language", "mattr_window")  # every table with text records these. The JSON has them
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +60,9 @@ class Origin:
         ]
 
     def sentences(self) -> list[str]:
-        settings = ", ".join(f"{name} = {value}" for name, value in self.provenance.settings.items())
+        settings = ", ".join(
+            f"{name} = {value}" for name, value in self.provenance.settings.items() if name not in _USUAL
+        )
         return [
             "The votes date from {} to {}, in UTC.".format(*self.dates) if self.dates else "The votes have no dates.",
             f"A Bradley-Terry model, by stylevote {version('stylevote')} with the method {self.provenance.method}.",

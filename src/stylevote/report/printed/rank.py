@@ -19,7 +19,7 @@ def document(board: Leaderboard, battles: pd.DataFrame) -> Document:
     origin = Origin(battles, len(sample), [sample.dropped], board.notes)
     parts = [*_board(board), _legend([board])]
     if board.controls:
-        parts += [Heading("What goes with winning"), *effects.parts_of(found, ALL), effects.explained(found, origin)]
+        parts += [Heading("What goes with winning"), *effects.parts_of(found, ALL), effects.explained(found)]
     return _document(board, origin, parts, board.table, _record(board, found, ALL))
 
 
@@ -36,7 +36,7 @@ def by_group(groups: GroupBoards, battles: pd.DataFrame, by: str) -> Document:
         record = {"group": group, "reference": reference, "battles": len(fits[group].sample)}
         records.append(record | _record(board, found, group))
     change = "A change is from the rating in the reference group, taking the anchor or most models to stand still."
-    parts.append([*_legend(list(groups.boards.values())), change, *effects.explained(found, origin)])
+    parts.append([*_legend(list(groups.boards.values())), change, *effects.explained(found)])
     overall = _record(groups.overall, effects_of({ALL: groups.overall.adjusted}, battles), ALL)
     return _document(groups.overall, origin, parts, groups.table, overall | {"by": by, "groups": records})
 
@@ -48,6 +48,7 @@ def _document(
     if board.anchor:
         anchor = {"model": board.anchor, "rating": board.rated.at[board.anchor, "rating_raw"]}
         settings.append(f"{board.anchor} is pinned at {anchor['rating']:g}. Intervals are of the distance from it.")
+        settings += [note for note in origin.notes if note.startswith("The anchor has no rating")]
     return Document(
         f"{provenance.name}: {count(len(board.rated), 'model')}, {count(origin.fitted, 'battle')}",
         [[*origin.warnings, *settings], *parts],
@@ -70,7 +71,7 @@ def _record(board: Leaderboard, found: Effects, group: str) -> dict[str, Any]:
 
 def _board(board: Leaderboard, reference: str | None = None) -> list[Part]:
     rated, views = board.rated, board.views[::-1]
-    level = rated["level_with_leader"] & (rated["level_with_leader"].sum() > 1)
+    level = rated["could_be_first"] & (rated["could_be_first"].sum() > 1)
     marks = [
         flags.map({True: mark, False: " "})
         for mark, flags in (("=", level), ("?", rated["provisional"]))
@@ -85,7 +86,7 @@ def _board(board: Leaderboard, reference: str | None = None) -> list[Part]:
     ranks |= {"Move": column("move", "{:+z.0f}")} if board.controls else {}
     ratings = {f"{view.title()} rating": column(f"rating_{view}") for view in views}
     blocks = [ranks, ratings | {"Battles": [f"{battles:,}" for battles in rated["battles"]]}]
-    findings = [_first_place(board)]
+    findings = [_first_place(board), *board.doubts]
     if reference and rated["change"].notna().any():
         blocks.append({f"Change from {reference}": column("change", "{:+z.0f}")})
         moved = [f"{model} ({change:+.0f})" for model, change in rated["change"][rated["moved"]].items()]
@@ -100,9 +101,12 @@ def _contenders(board: Leaderboard) -> list[str]:
 
 def _first_place(board: Leaderboard) -> str:
     contenders, unrated = _contenders(board), list(board.adjusted.set_aside)
-    sentence = f"Could be first: {listing(contenders, most=20)}."
-    if len(contenders) == 1 and not board.rated.at[contenders[0], "note"]:
+    if board.has_clear_leader:
         sentence = f"First by more than chance: {contenders[0]}."
+    elif len(contenders) == 1:
+        sentence = f"{contenders[0]} is in first place, but see the cautions that follow."
+    else:
+        sentence = f"Could be first: {listing(contenders, most=20)}."
     return sentence + (f" With no rating, {some(unrated)} cannot be placed." if unrated else "")
 
 
@@ -114,8 +118,8 @@ def _legend(boards: list[Leaderboard]) -> list[str]:
             for board in boards
         ),
         "Move is the adjusted rating minus the raw one.": any(board.controls for board in boards),
-        "= marks the leader and the models that are level with it.": any(
-            board.rated["level_with_leader"].sum() > 1 for board in boards
+        "= marks the leader and the models that are level with it: no model is clearly ahead of them.": any(
+            board.rated["could_be_first"].sum() > 1 for board in boards
         ),
         f"? marks a rating that is {PROVISIONAL}.": any(board.rated["provisional"].any() for board in boards),
     }

@@ -10,9 +10,10 @@ STANDARD = (
     *(*REQUIRED, *OPTIONAL, *WEIGHTS, "prompt", "language", "turn"),
     *(f"{name}_{side}" for name in PAIRS for side in "ab"),
 )
-# In order of preference: a person before a session, which may be one of several that they had.
-_VOTERS = ["judge", "judge_hash", "voter_id", "annotator_id", "annotator", "rater", "worker_id", "worker", "user_id"]
-_VOTERS += ["user", "visitor_id", "evaluation_session_id", "session_id"]
+# In order of preference: a person before a session, which may be one of several that they had. `judge` comes late,
+# since beside a person it says only what kind of voter that is.
+_VOTERS = ["judge_hash", "voter_id", "annotator_id", "annotator", "rater", "worker_id", "worker", "user_id", "user"]
+_VOTERS += ["judge", "visitor_id", "evaluation_session_id", "session_id"]
 ALIASES = {
     **dict.fromkeys(_VOTERS, "voter"),
     **dict.fromkeys(("question", "instruction"), "prompt"),

@@ -20,6 +20,7 @@ from stylevote.sources.files.values import as_text, distinct, is_text
 from stylevote.sources.layouts.shared.answers import from_text, has_answers
 from stylevote.sources.layouts.shared.columns import ANSWERS, WEIGHTS
 from stylevote.sources.layouts.shared.layout import TIE, Votes
+from stylevote.sources.layouts.shared.probabilities import likelier_side
 from stylevote.sources.layouts.shared.winners import read_outcomes
 from stylevote.sources.measuring import TextSettings
 from stylevote.sources.selection import Selection
@@ -52,6 +53,8 @@ def extract(votes: Votes, settings: TextSettings, parameters: Parameters) -> Ext
     if outcomes is None:
         sides = Players(np.zeros(len(batch), int), np.ones(len(batch), int), ["chosen", "rejected"])
         outcomes = read_outcomes(batch, players or sides, parameters.labels or {}, wanted)
+        if votes.probability is not None:
+            outcomes = np.where(np.isnan(votes.probability), outcomes, likelier_side(votes.probability))
 
     derived = from_text(batch, settings, wanted)
     # What the input gives wins over what is derived. But its `pair_id` may not know a pair in the other order.

@@ -8,6 +8,7 @@ from pandas.api.types import union_categoricals
 
 from stylevote.console import listed
 from stylevote.errors import InputError
+from stylevote.features import NO_SIDES
 from stylevote.provenance import JUDGE
 from stylevote.sources import codes
 from stylevote.sources.files.dates import parse_timestamps
@@ -42,7 +43,13 @@ def inherited(extracts: list[Extract]) -> dict[str, Any]:
                 f"Only one of {batches[0].where} and {batch.where} names models, so they cannot be joined."
             )
         if record != records[0]:
-            raise InputError(f"{batches[0].where} and {batch.where} were not prepared alike, so they cannot be joined.")
+            unlike = [
+                f"{x} ({records[0][x]}, {record[x]})" for x in record if records[0] and records[0][x] != record[x]
+            ]
+            raise InputError(
+                f"{batches[0].where} and {batch.where} were not prepared alike: they differ in "
+                f"{listed(unlike) or 'whether they were at all'}. Prepare their raw files together, as a folder."
+            )
     tables = {batch.where: batch.provenance for batch in batches if batch.provenance}
     n_battles: Counter[str] = Counter()
     for extract in extracts:
@@ -58,12 +65,21 @@ def inherited(extracts: list[Extract]) -> dict[str, Any]:
         "model_judges": tuple(dict.fromkeys(judges)),
         "model_labelled": sum(table.model_labelled for table in tables.values()),
         "simulated": any(batch.simulated for batch in batches) or any(table.simulated for table in tables.values()),
-        "sides": all(extract.sides for extract in extracts) and all(table.sides for table in tables.values()),
+        "sides": _mark_sides(extracts),
         "settings": {name: value for name, value in settings[0].items() if all(s.get(name) == value for s in settings)},
         "labels": tuple(dict.fromkeys(labels)),
         "dropped": dict(sum((Counter(table.dropped) for table in whole), Counter())),
         "notes": [note for table in whole for note in table.notes],
     }
+
+
+def _mark_sides(extracts: list[Extract]) -> bool:
+    """Whether any input has the sides that the voter saw. If only some do, their rows say so, in place."""
+    known = [one.sides and (not one.batch.provenance or one.batch.provenance.sides) for one in extracts]
+    for extract, has_sides in zip(extracts, known, strict=True):
+        if any(known) and not has_sides:
+            extract.frame[NO_SIDES] = 1
+    return any(known)
 
 
 def match_codes(extracts: list[Extract]) -> tuple[str | None, list[str]]:

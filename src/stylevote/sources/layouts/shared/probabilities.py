@@ -10,8 +10,11 @@ from stylevote.sources.layouts.shared.layout import A_WINS, B_WINS, NO_VOTE, TIE
 
 def soft_votes(batch: RowBatch, probability: np.ndarray) -> Votes:
     """The likelier side wins, and a missing probability is no vote."""
-    outcomes = np.select([probability > 0.5, probability < 0.5, probability == 0.5], [A_WINS, B_WINS, TIE], NO_VOTE)
-    return Votes(batch, outcomes, probability=probability)
+    return Votes(batch, likelier_side(probability), probability=probability)
+
+
+def likelier_side(probability: np.ndarray) -> np.ndarray:
+    return np.select([probability > 0.5, probability < 0.5, probability == 0.5], [A_WINS, B_WINS, TIE], NO_VOTE)
 
 
 def read_in_range(batch: RowBatch, name: str, low: int, high: int, meaning: str, also: float = np.nan) -> np.ndarray:
