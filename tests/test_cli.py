@@ -180,3 +180,8 @@ def test_a_published_board_records_what_it_was_made_from(run):
     page = run(*line, "html")[1]
     assert all(fact in page for fact in (checksum, "2025-02-07", "corrected", "Could be first", "Raw rank"))
     assert "src=" not in page and "href=" not in page
+
+
+def test_a_named_source_has_a_checksum_and_says_which_votes_are_model_labelled(run):
+    page = run("rank", "vicuna80", "--format", "markdown")[1]
+    assert "SHA-256 of vicuna80" in page and "8,000 of the votes are model-labelled" in page

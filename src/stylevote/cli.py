@@ -79,7 +79,8 @@ def _battles(parameters: "Parameters", features: tuple[str, ...] | None) -> "pd.
     from stylevote import sources
     from stylevote.model.defaults import with_defaults
 
-    return with_defaults(sources.load_with(parameters, STYLE if features is None else features), parameters)
+    battles = sources.load_with(parameters, STYLE if features is None else features)
+    return with_defaults(sources.with_own_checksum(battles, parameters.source), parameters)
 
 
 def _print(document: "Document", form: str) -> None:

@@ -41,6 +41,7 @@ __all__ = [
     "simulate",
     "source_name",
     "text_bytes",
+    "with_own_checksum",
 ]
 
 
@@ -101,6 +102,13 @@ def release_memory() -> None:
 def fingerprint(parameters: Parameters) -> str:
     """A key that changes with the input's content and with the reading parameters that act on it."""
     return _key(Origin.of(parameters.source), parameters)
+
+
+def with_own_checksum(battles: "pd.DataFrame", source: str) -> "pd.DataFrame":
+    """A prepared table records the checksums of the files that it was made from. Add that of the table itself."""
+    provenance, origin = Provenance.of(battles), Origin.of(source)
+    own = origin.checksums if len(origin.files) == 1 else {}
+    return provenance.model_copy(update={"checksums": provenance.checksums | own}).attach(battles)
 
 
 def input_paths(parameters: Parameters) -> list[Path]:

@@ -41,9 +41,7 @@ def from_origin(origin: Origin, key: Callable[[], str], parameters: Parameters, 
     built_in = _wanted_measures(only, parameters)
     if len(origin.files) == 1 and prepared.is_prepared(*origin.files.values()):
         # Not cached, because it is as quick to read as a cache entry.
-        frame, provenance = _read_prepared(origin, parameters, built_in)
-        provenance = provenance.model_copy(update={"checksums": provenance.checksums | origin.checksums})
-        return _finish((frame, provenance), parameters, built_in)
+        return _finish(_read_prepared(origin, parameters, built_in), parameters, built_in)
 
     def compute() -> pd.DataFrame:
         return _finish(_read(origin, parameters, built_in), parameters, built_in)
