@@ -1,10 +1,16 @@
-# Jupyter Book's settings. `stylevote build` runs the notebooks, lays them out, and then calls Jupyter Book.
+# Jupyter Book's settings. Both `stylevote build` and `jupyter-book build .` run the notebooks and lay them out first.
 title: What wins a vote?
 author: ""
 copyright: ""
 
+# A book on a user's own votes takes this title, and these captions for the parts of _toc.yml. {name} names the votes.
+own_votes:
+  title: What wins a vote in {name}?
+  captions:
+    The paper: The study on these votes
+
 execute:
-  execute_notebooks: "off"
+  execute_notebooks: "off" # the extension below runs them
   stderr_output: remove
 
 parse:
@@ -44,10 +50,15 @@ sphinx:
     mathjax3_config:
       options: { enableMenu: false } # the menu fetches other renderers
     html_static_path: [book/static]
-    html_css_files: [book.css, exhibits.css]
-    html_js_files: [[exhibits.js, { defer: defer }]]
+    html_css_files: [book.css, exhibits.css, ranking.css]
+    html_js_files:
+      - [controls.js, { defer: defer }]
+      - [downloads.js, { defer: defer }]
+      - [ranking.js, { defer: defer }]
+      - [tables.js, { defer: defer }]
     html_favicon: book/static/icon.svg
-    html_show_search_summary: false # summaries are fetched, which file:// forbids
+    templates_path: [book/templates]
+    html_additional_pages: { search: search.html }
     html_use_index: false
     html_context: { default_mode: auto }
     html_theme_options:

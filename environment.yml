@@ -5,7 +5,6 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11,<3.14
-  - altair
   - chardet>=7
   - click>=8.2
   - datasets
@@ -25,7 +24,6 @@ dependencies:
   - pandas>=3
   - papermill
   - platformdirs
-  - pooch
   - pyarrow
   - pydantic>=2
   - pyphen
@@ -41,8 +39,6 @@ dependencies:
   - statsmodels
   - textstat=0.7.13
   - threadpoolctl
-  - tqdm
-  - vl-convert-python
   - pip
   # The package itself, and what conda-forge lacks: sphinx-mathjax-offline and stopwordsiso.
   - pip:

@@ -27,7 +27,7 @@ def report(**values):
 """
 
 
-def plain_render(sources, executed, out):
+def plain_render(sources, executed, votes, out):
     (out / "html").mkdir()
     (out / "html" / "index.html").write_text(" ".join(executed))
 

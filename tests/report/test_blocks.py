@@ -4,25 +4,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from rendered_book import shown_by
 
+import stylevote as sv
 from stylevote.report import charts, markup
-from stylevote.report.blocks import BLOCK_MIME, Figure, Note, Ranking, Table, Text
+from stylevote.report.blocks import BLOCK_MIME, Figure, Note, Table, Text
 
 
 def cells(values):
     bundle = Table("t", pd.DataFrame({"x": values}), "Caption")._repr_mimebundle_()
     return BeautifulSoup(bundle["text/html"], "html.parser").select("td")
-
-
-def ranking(models):
-    ratings = 1500.0 - np.arange(models)
-    names = [f"m{place}" for place in range(models)]
-    views = [
-        pd.DataFrame({"model": order, "view": view, "rating": ratings, "rank": range(1, models + 1)})
-        for view, order in (("Raw", names), ("Adjusted", names[::-1]))
-    ]
-    frame = pd.concat(views)
-    return frame.assign(low=frame["rating"] - 5, high=frame["rating"] + 5)
 
 
 @pytest.mark.parametrize(
@@ -67,21 +58,23 @@ def test_jupyterlab_sees_no_raw_markup():
         assert page.a["href"] == "#exhibit-t"
 
 
-@pytest.mark.parametrize(("models", "shown"), [(5, 5), (500, 20)])
-def test_the_ranking_holds_each_views_own_leaders(models, shown):
-    chart = Ranking("r", ranking(models), "Caption", "Alt")._repr_mimebundle_()[BLOCK_MIME]["chart"]
-    (rows,) = chart["datasets"].values()
-    adjusted = [row for row in rows if row["view"] == "Adjusted"]
-    assert len(adjusted) == shown
-    assert (adjusted[0]["label"], adjusted[0]["move"]) == (f"1. m{models - 1}", f"▲ {models - 1}")
-    assert adjusted[0]["95% interval"] == "1495 to 1505"
-    assert (f"top 20 of {models}" in json.dumps(chart)) == (shown < models)
+def test_row_names_that_start_with_a_number_are_words():
+    frame = pd.DataFrame({"Section": ["2 Data", "4.1 Formatting"], "Figures": [1, 2]})
+    row = BeautifulSoup(Table("t", frame, "Caption")._repr_mimebundle_()["text/html"], "html.parser").tbody.tr
+    assert [cell["class"] for cell in row] == [["word", "row-name"], ["number"]]
 
 
-def test_the_ranking_takes_models_without_a_rating_or_an_interval():
-    frame = ranking(3).reset_index(drop=True)
-    frame.loc[0, "high"] = np.inf
-    frame.loc[1, ["rating", "low", "high", "rank"]] = np.nan
-    bundle = Ranking("r", frame, "Caption", "Alt")._repr_mimebundle_()
-    (rows,) = json.loads(json.dumps(bundle, allow_nan=False))[BLOCK_MIME]["chart"]["datasets"].values()
-    assert [(row["Model"], row["95% interval"]) for row in rows[:2]] == [("m0", "none"), ("m2", "1493 to 1503")]
+def test_counts_with_gaps_are_saved_as_whole_numbers():
+    assert markup.csv_text(pd.DataFrame({"n": [3, None], "x": [0.5, np.inf]})) == "n,x\n3,0.5\n,inf\n"
+
+
+def test_a_ranking_needs_no_intervals_and_keeps_models_without_a_rating():
+    view = pd.DataFrame({"score": [np.nan, 990, 1010], "rank": [np.nan, 2, 1]}, ["new", "b", "a"])
+    block = shown_by(sv.ranking, {"Raw": view}, "Caption", "Alt", name="published")._repr_mimebundle_()[BLOCK_MIME]
+    models = json.loads(json.dumps(block, allow_nan=False))["ranking"]["models"]
+    assert [model["places"] for model in models] == [
+        [None],
+        [{"rank": 2, "rating": 990}],
+        [{"rank": 1, "rating": 1010}],
+    ]
+    assert block["csv"] == "Model,Raw rank,Raw rating (rating points)\na,1,1010\nb,2,990\nnew,,\n"

@@ -64,6 +64,6 @@ import sys
 import stylevote.report.markup, stylevote.report.blocks
 assert "pandas" not in sys.modules
 import stylevote.report.charts
-assert not {"matplotlib", "seaborn", "altair"} & set(sys.modules)
+assert not {"matplotlib", "seaborn"} & set(sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,14 +1,12 @@
-import shutil
-
 import nbformat
 import pandas as pd
 import pytest
 import yaml
 from bs4 import BeautifulSoup
 from nbformat import v4
+from rendered_book import render_book, showing
 
 from stylevote.build import links
-from stylevote.build.render import render
 from stylevote.errors import StylevoteError
 from stylevote.report import charts, markup
 from stylevote.report.blocks import Figure, Note, Table, Text
@@ -23,23 +21,6 @@ Equation [(model)](#equation-model) is from [Bradley and Terry](../book/referenc
 """
 
 
-def showing(*blocks):
-    outputs = [v4.new_output("display_data", data=block._repr_mimebundle_()) for block in blocks]
-    return v4.new_code_cell("sv.say(words)", outputs=outputs, metadata={"tags": ["hide-input"]})
-
-
-def build(folder, pages):
-    """Render these cells, by notebook, with the book's own settings but without its manual."""
-    shutil.copytree(ROOT / "book", folder / "sources/book", ignore=shutil.ignore_patterns("manual"))
-    for name in ("_config.yml", "_toc.yml"):
-        shutil.copy(ROOT / name, folder / "sources")
-    for name, cells in pages.items():
-        metadata = {"language_info": {"name": "python"}, "papermill": {"input_path": str(folder)}}
-        nbformat.write(v4.new_notebook(cells=cells, metadata=metadata), folder / f"{name}.ipynb")
-    render(folder / "sources", {name: folder / f"{name}.ipynb" for name in pages}, folder / "out")
-    return folder / "out"
-
-
 @pytest.fixture(scope="module")
 def book(tmp_path_factory, awkward_names):
     folder = tmp_path_factory.mktemp("render")
@@ -49,7 +30,7 @@ def book(tmp_path_factory, awkward_names):
     formatting = [
         v4.new_markdown_cell(PROSE),
         v4.new_code_cell('source = "demo"', metadata={"tags": ["parameters"]}),
-        v4.new_code_cell(f'source = "{folder.as_posix()}/votes.csv"', metadata={"tags": ["injected-parameters"]}),
+        v4.new_code_cell('source = "votes.csv"', metadata={"tags": ["injected-parameters"]}),
         showing(
             Text("## Names\n\n" + "\n\n".join(escaped)),
             Note(listed, listed, "warning"),
@@ -60,7 +41,7 @@ def book(tmp_path_factory, awkward_names):
         v4.new_code_cell("print('printed')", outputs=[v4.new_output("stream", text="printed")]),
     ]
     data = [v4.new_markdown_cell("# 2 Data"), showing(Table("names", frame.head(1), "First"))]
-    return build(folder, {"02_data": data, "04_formatting": formatting})
+    return render_book(folder, {"02_data": data, "04_formatting": formatting})
 
 
 @pytest.fixture(scope="module")
@@ -104,17 +85,24 @@ def test_tables_figures_and_the_notebook_are_offered_as_files(book, page):
     assert [file.name for file in (book / "figures").iterdir()] == ["04_formatting-bars.svg"]
 
 
-def test_no_file_names_a_folder_of_this_machine(book, page):
-    assert 'source = "votes.csv"' in page.text
+def test_no_file_names_a_folder_of_this_machine(book):
     folders = [book.parent.as_posix().encode(), b"site-packages", ROOT.as_posix().encode() + b"/src"]
     files = [file for file in book.rglob("*") if file.is_file()]
     assert [file for file in files if any(folder in file.read_bytes() for folder in folders)] == []
 
 
+def test_the_demo_keeps_the_books_own_words_and_every_caption_to_rename_exists(book):
+    settings, toc = (yaml.safe_load((ROOT / name).read_bytes()) for name in ("_config.yml", "_toc.yml"))
+    sidebar = BeautifulSoup((book / "html/notebooks/02_data.html").read_text("utf-8"), "html.parser")
+    assert sidebar.select_one(".logo__title").text == settings["title"]
+    assert sidebar.select_one("nav .caption-text").text in (captions := {part["caption"] for part in toc["parts"]})
+    assert settings["own_votes"]["captions"].keys() <= captions
+
+
 def test_a_warning_fails_the_build_in_one_line(tmp_path):
     cells = [v4.new_markdown_cell(f"# Data\n\n{markup.ref('nowhere')} [typo](03_metods.ipynb)")]
     with pytest.raises(StylevoteError, match=r"^[^\n]*notebooks/02_data[^\n]*nowhere[^\n]*$") as caught:
-        build(tmp_path, {"02_data": cells})
+        render_book(tmp_path, {"02_data": cells})
     assert "03_metods" in str(caught.value)
     assert not (tmp_path / "out").exists()
 
@@ -122,7 +110,7 @@ def test_a_warning_fails_the_build_in_one_line(tmp_path):
 def test_a_name_used_twice_on_a_page_is_refused(tmp_path):
     table = Table("twice", pd.DataFrame({"x": [1]}), "Caption")
     with pytest.raises(StylevoteError, match="two tables or figures named 'twice'"):
-        build(tmp_path, {"02_data": [showing(table, table)]})
+        render_book(tmp_path, {"02_data": [showing(table, table)]})
 
 
 @pytest.mark.parametrize(

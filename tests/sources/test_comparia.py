@@ -124,6 +124,7 @@ def test_another_repository_is_searched_for_its_files(hub, release):
         ((403, "GatedRepo"), "no access yet. Accept the terms"),
         ((403, ""), "let the token read gated repositories"),
         ((404, "RepoNotFound"), "no such data set"),
+        ((401, "RepoNotFound"), "no such data set"),
         ((404, "RevisionNotFound"), "no revision"),
         ((400, ""), "the Hub answered 400.*local copy"),
     ],

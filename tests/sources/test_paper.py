@@ -38,7 +38,7 @@ def folder(fixtures, tmp_path):
     (root / "results").mkdir()
     for path in (fixtures / "standin" / "data").iterdir():
         pd.read_parquet(path, filters=[(KEY, "<", "b000200")]).to_parquet(root / "data" / path.name)
-    (root / paper_files.SCORES).write_text(json.dumps(SCORES))
+    (root / paper_files.SCORES).write_text(json.dumps(SCORES, indent=1))
     (root / "results" / "core_results.json").write_text("{}")
     return root
 
@@ -49,19 +49,24 @@ def server(folder, tmp_path, monkeypatch):
     asked = []
 
     class Handler(SimpleHTTPRequestHandler):
+        def translate_path(self, path):
+            asked.append(path)
+            _, revision, name = path.split("/", 2)
+            return super().translate_path(name if revision in self.server.revisions else "absent")
+
         def log_message(self, *_):
-            asked.append(self.path)
+            pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=folder)) as http:
         threading.Thread(target=http.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setattr(paper_files, "BASE_URL", f"http://127.0.0.1:{http.server_port}/")
+        monkeypatch.setattr(paper_files, "BASE_URL", f"http://127.0.0.1:{http.server_port}")
         monkeypatch.setattr(
             paper_files, "CHECKSUMS", {name: file_digest(folder / name) for name in paper_files.CHECKSUMS}
         )
         monkeypatch.setenv("STYLEVOTE_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        http.asked = asked
+        http.asked, http.revisions = asked, paper_files.REVISIONS
         yield http
         http.shutdown()
 
@@ -78,13 +83,27 @@ def test_the_stand_in_is_simulated_and_unverified(fixtures):
     assert provenance.audit == {"continued_after_vote": 15_301}
 
 
-def test_a_download_shows_progress_is_verified_and_then_works_offline(server, folder, capsys):
+def test_a_download_is_announced_and_verified_and_then_works_offline(server, folder, capsys):
     battles, provenance = read("paper")
     assert provenance.verified and provenance.name == "paper"
-    assert "100%" in capsys.readouterr().err
+    assert "Downloading the paper's data" in capsys.readouterr().err
     assert len(server.asked) == 6
     pd.testing.assert_frame_equal(read("paper")[0], read(folder)[0])
-    assert len(server.asked) == 6
+    assert len(server.asked) == 6 and capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize("revision", paper_files.REVISIONS[1:])
+def test_a_commit_that_is_gone_gives_way_to_a_later_one(server, revision):
+    server.revisions = [revision]
+    assert read("paper")[1].verified
+    assert server.asked[0].startswith(f"/{paper_files.COMMIT}/") and server.asked[-1].startswith(f"/{revision}/")
+
+
+def test_a_clone_with_windows_line_endings_is_still_verified(server, folder):
+    scores = folder / paper_files.SCORES
+    scores.write_bytes(scores.read_bytes().replace(b"\n", b"\r\n"))
+    assert file_digest(scores) != paper_files.CHECKSUMS[paper_files.SCORES]
+    assert read(folder)[1].verified
 
 
 def test_a_damaged_copy_is_fetched_again(server, tmp_path):
@@ -97,7 +116,7 @@ def test_a_wrong_checksum_stops_and_is_not_kept(server, folder, tmp_path):
     (folder / "data/mattr_alt.parquet").write_bytes(b"something else")
     with pytest.raises(InputError, match=r"mattr_alt\.parquet: its SHA-256.*folder"):
         sv.load("paper")
-    assert not list((tmp_path / "cache").rglob("mattr_alt*"))
+    assert not list((tmp_path / "cache").rglob("*mattr_alt*"))
 
 
 def test_a_file_that_the_server_lacks_stops(server, folder):

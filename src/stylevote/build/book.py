@@ -11,6 +11,7 @@ from stylevote.build.folder import BookFolder, Record
 from stylevote.build.manuscript import PARTS, find_manuscript
 from stylevote.build.plan import Job, book_key, checked, plan, reading_of
 from stylevote.build.sections import choose, read_sections
+from stylevote.build.stage import Stage, notebook_file
 from stylevote.console import say
 from stylevote.provenance import Provenance
 
@@ -33,17 +34,26 @@ def build_book(typed: Mapping[str, Any], out: Path | None = None, only: Sequence
         return front_page
 
     folder.refuse_unsafe()
-    battles = _load_inputs(to_run)
-    sources.release_memory()
+    votes, battles = _load_inputs(to_run)
     say(f"Using the book's sources in {manuscript}.")
     with folder.drafting() as draft:
         keys = _page_keys(jobs, to_run, folder)
         key = book_key(manuscript, keys)
-        _write_book(manuscript, to_run, _kept_pages(keys, to_run, folder), draft, battles)
+        _write_book(manuscript, to_run, _kept_pages(keys, to_run, folder), draft, votes, battles)
         if dropped := sorted(Record.of(folder.path).pages.keys() - keys.keys()):
             say(f"Left out, as they were made from other parameters, data or code: {', '.join(dropped)}.")
         folder.publish(draft, key, keys)
     return front_page
+
+
+def stage_demo(manuscript: Path, stage: Stage) -> None:
+    """Run every notebook on the demo, and lay the book out for a Sphinx that is already running."""
+    from stylevote.build.execute import execute
+
+    sections = read_sections(manuscript)
+    jobs = list(plan(sections, checked({}, sections)).values())
+    votes, battles = _load_inputs(jobs)
+    stage.write(manuscript, execute(jobs, {}, battles), votes)
 
 
 def _page_keys(jobs: dict[str, Job], to_run: list[Job], folder: BookFolder) -> dict[str, str]:
@@ -65,17 +75,22 @@ def _file_of(name: str) -> str:
     return f"notebooks/{name}.ipynb"
 
 
-def _load_inputs(jobs: list[Job]) -> int:
-    """Count the battles. Bad input fails here, at once, and the kernels find the battle table in the cache."""
+def _load_inputs(jobs: list[Job]) -> tuple[Provenance, int]:
+    """The votes' origin and number. Bad input fails here, at once, and the kernels find the table in the cache."""
     battles = sources.load_with(reading_of(jobs[0].parameters))
     for job in jobs:
         if job.parameters.benchmarks:
             sources.load_benchmarks(job.parameters, Provenance.of(battles))
-    return len(battles)
+    return Provenance.of(battles), len(battles)
 
 
 def _write_book(
-    manuscript: Path, jobs: list[Job], kept: dict[str, nbformat.NotebookNode], draft: Path, battles: int
+    manuscript: Path,
+    jobs: list[Job],
+    kept: dict[str, nbformat.NotebookNode],
+    draft: Path,
+    votes: Provenance,
+    battles: int,
 ) -> None:
     # Imported here: a build with nothing to do should not wait for papermill, pandas and Sphinx.
     from stylevote.build.execute import execute
@@ -83,10 +98,11 @@ def _write_book(
     from stylevote.build.results import gather
     from stylevote.report.results import results_csv
 
+    sources.release_memory()
     pages = execute(jobs, kept, battles)
     (draft / "results.csv").write_text(results_csv(gather(pages)), encoding="utf-8", newline="")
     (draft / "notebooks").mkdir()
     for name, notebook in pages.items():
-        nbformat.write(notebook, draft / _file_of(name))
+        (draft / _file_of(name)).write_bytes(notebook_file(notebook))
     say("Rendering the pages.")
-    render(manuscript, {name: draft.resolve() / _file_of(name) for name in pages}, draft.resolve())
+    render(manuscript, pages, votes, draft)

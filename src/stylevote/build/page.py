@@ -5,7 +5,6 @@ import html
 import io
 import json
 from collections.abc import Collection, Iterator
-from pathlib import Path
 
 from nbformat import NotebookNode, v4
 
@@ -20,12 +19,14 @@ _FENCE = ":" * 8
 
 
 class PageWriter:
-    """Lays out one notebook, and writes the files of its tables and figures under `files`."""
+    """Lays out one notebook, and gathers the files of its tables and figures in `exports`."""
 
-    def __init__(self, page: str, absent: Collection[str], files: Path) -> None:
-        self.page, self.absent, self.files = page, absent, files
+    def __init__(self, page: str, absent: Collection[str]) -> None:
+        self.page, self.absent = page, absent
+        self.exports: dict[str, bytes] = {}
         self._names: set[str] = set()
         self._whose: str | None = None
+        self._folds = False
 
     def lay_out(self, executed: NotebookNode) -> NotebookNode:
         cells: list[NotebookNode] = []
@@ -36,7 +37,7 @@ class PageWriter:
                 cells[-1].source += f"\n\n{cell.source}"
             else:
                 cells.append(cell)
-        offer = f'<a href="../_sources/{self.page}.ipynb" download>Download this page as a notebook</a>'
+        offer = _download_link(f"../_sources/{self.page}.ipynb", "Download this page as a notebook")
         cells.append(v4.new_markdown_cell(f'<p class="notebook-download">{offer}</p>'))
         kept = {key: executed.metadata[key] for key in ("kernelspec", "language_info") if key in executed.metadata}
         return v4.new_notebook(cells=cells, metadata=kept)
@@ -46,7 +47,9 @@ class PageWriter:
         if cell.cell_type == "markdown":
             yield v4.new_markdown_cell(self._myst(cell.source), attachments=cell.get("attachments", {}))
         elif cell.cell_type == "code" and cell.source.strip():
-            yield v4.new_code_cell(cell.source.strip(), metadata={"tags": ["hide-input"] * has_tag(cell, "hide-input")})
+            if not has_tag(cell, "injected-parameters"):  # papermill's cell folds with the one that it overrides
+                self._folds = has_tag(cell, "hide-input")
+            yield v4.new_code_cell(cell.source.strip(), metadata={"tags": ["hide-input"] * self._folds})
         for output in cell.get("outputs", ()):
             data = output.get("data", {})
             if BLOCK_MIME in data:
@@ -68,30 +71,32 @@ class PageWriter:
         self._names.add(block.name.lower())
         label = links.label(self.page, block.name)
         whose = block.get("whose") or self._whose
-        body = self._table(label, block, whose) if block.kind == "table" else self._figure(label, block, data[SVG_MIME])
+        if block.kind == "table":
+            body = f'<div class="exhibit-scroll" tabindex="0">{block.html}</div>'
+        else:
+            body = self._figure(label, block, data[SVG_MIME])
+        if "csv" in block:
+            address = self._export(f"tables/{label}.csv", _with_source(block.csv, whose) if whose else block.csv)
+            body += f'<div class="exhibit-download">{_download_link(address, "Download CSV")}</div>'
         # The first line of an exhibit is its HTML, and the rest its caption.
-        content = f"{body}\n{self._myst(credited(block.caption, whose))}"
-        return _directive(f"{block.kind}-exhibit", label, "interactive" if "chart" in block else "", content)
-
-    def _table(self, label: str, block: NotebookNode, whose: str | None) -> str:
-        address = self._export(f"tables/{label}.csv", _with_source(block.csv, whose) if whose else block.csv)
-        return (
-            f'<div class="exhibit-scroll" tabindex="0">{block.html}</div>'
-            f'<div class="exhibit-tools"><a href="{address}" download>Download CSV</a></div>'
-        )
+        return _directive(f"{block.kind}-exhibit", label, "", f"{body}\n{self._myst(credited(block.caption, whose))}")
 
     def _figure(self, label: str, block: NotebookNode, svg: str) -> str:
         address = self._export(f"figures/{label}.svg", svg)
         alt = html.escape(block.alt)
         image = f'<a class="exhibit-still" href="{address}"><img src="{address}" alt="{alt}"></a>'
-        if "chart" not in block:
+        if "ranking" not in block:
             return image
-        chart = html.escape(json.dumps(block.chart))
-        return f'<div class="exhibit-chart" role="group" aria-label="{alt}" data-chart="{chart}"></div>{image}'
+        ranking = html.escape(json.dumps(block.ranking, sort_keys=True))
+        return f'<div class="ranking" role="group" aria-label="{alt}" data-ranking="{ranking}"></div>{image}'
 
     def _export(self, name: str, text: str) -> str:
-        (self.files / name).write_text(text, encoding="utf-8", newline="")
+        self.exports[name] = text.encode()
         return f"../{name}"
+
+
+def _download_link(address: str, words: str) -> str:
+    return f'<a class="download-file" href="{address}" download>{words}</a>'
 
 
 def _with_source(table: str, whose: str) -> str:

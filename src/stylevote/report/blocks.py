@@ -50,7 +50,8 @@ class Note:
 class Table:
     """A numbered table. Headers and cells are plain text, the caption is Markdown, and the index is not shown.
 
-    `data` is the frame for the CSV, if it differs. `whose` says whose numbers it holds, if not the run's.
+    `data` is the frame for the CSV, if it differs. `whose` says whose numbers it holds, if not the run's. The first
+    `name_columns` name the rows, and stay in view when the table scrolls sideways.
     """
 
     name: str
@@ -58,11 +59,12 @@ class Table:
     caption: str
     data: pd.DataFrame | None = None
     whose: str | None = None
+    name_columns: int = 1
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         from stylevote.report.cells import table_html
 
-        table = table_html(self.frame)
+        table = table_html(self.frame, self.name_columns)
         caption = _caption("Table", self.name, self.caption, self.whose)
         return _bundle(
             self.caption,
@@ -102,7 +104,7 @@ class Figure:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """The ranking, with a switch between views. JupyterLab and print get a still of every view.
+    """The ranking, with a switch between views. JupyterLab gets a still of the leaders in every view.
 
     `frame` has model, view (raw first, then each adjustment), rating, low, high and rank.
     """
@@ -117,7 +119,10 @@ class Ranking:
         from stylevote.report.charts import ranking
 
         bundle = Figure(self.name, ranking.still(self.frame), self.caption, self.alt, self.whose)._repr_mimebundle_()
-        bundle[BLOCK_MIME]["chart"] = ranking.interactive(self.frame)
+        bundle[BLOCK_MIME] |= {
+            "ranking": ranking.places(self.frame),
+            "csv": markup.csv_text(ranking.numbers(self.frame)),
+        }
         return bundle
 
 

@@ -18,23 +18,26 @@ _LEADING_NUMBER = re.compile(r"[<>≤≥≈±×]?\s*([+−-]?(?:\d[\d,]*(?:\.\d+
 _WRAPS_FROM = 30  # characters
 
 
-def table_html(frame: pd.DataFrame) -> str:
-    """The table. A cell of a numeric column has the class `number`, and the value that it sorts by."""
-    columns = [_column(str(name), values) for name, values in frame.items()]
+def table_html(frame: pd.DataFrame, name_columns: int) -> str:
+    """The table, whose first `name_columns` name its rows. A numeric cell carries the value that it sorts by."""
+    names = min(name_columns, frame.shape[1] - 1)
+    columns = [_column(str(header), values, place < names) for place, (header, values) in enumerate(frame.items())]
     head, *body = ("<tr>" + "".join(cells) + "</tr>" for cells in zip(*columns, strict=True))
     return f"<table><thead>{head}</thead><tbody>{''.join(body)}</tbody></table>"
 
 
-def _column(header: str, values: pd.Series) -> list[str]:
+def _column(header: str, values: pd.Series, names_rows: bool) -> list[str]:
     write = _default_format(values)
     texts = [MISSING if absent else write(value) for value, absent in zip(values, values.isna(), strict=True)]
     keys = [_sort_key(value, text) for value, text in zip(values, texts, strict=True)]
     filled = [key for key, text in zip(keys, texts, strict=True) if text not in (MISSING, "")]
     # Most, not all: a column of estimates may say "not run" here and there. But only prose can wrap a checksum.
     has_prose = any(key is None and len(text) > _WRAPS_FROM for key, text in zip(keys, texts, strict=True))
-    numeric = 2 * sum(key is not None for key in filled) > len(filled) and not has_prose
+    has_names = names_rows and any(letter.isalpha() for text in texts for letter in text)  # such as "4.1 Formatting"
+    numeric = 2 * sum(key is not None for key in filled) > len(filled) and not has_prose and not has_names
     kind = "number" if numeric else "prose" if max(map(len, texts), default=0) > _WRAPS_FROM else "word"
-    shared = f'class="{kind}"' if numeric else f'class="{kind}" style="text-align:left"'
+    classes = f"{kind} row-name" if names_rows else kind
+    shared = f'class="{classes}"' if numeric else f'class="{classes}" style="text-align:left"'
     cells = [f'<th scope="col" {shared}>{literal_html(header)}</th>']
     for text, key in zip(texts, keys, strict=True):
         sort = f' data-value="{np.nan_to_num(key):.12g}"' if numeric and key is not None else ""

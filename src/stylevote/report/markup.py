@@ -58,9 +58,11 @@ def to_html(markdown: str, *, inline: bool = False) -> str:
 def csv_text(frame: pd.DataFrame) -> str:
     """`frame` as CSV without its index. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     safe = frame.copy()
-    for position, dtype in enumerate(frame.dtypes):
-        if dtype.kind == "O":
-            safe.isetitem(position, frame.iloc[:, position].astype(object).map(_defuse))
+    for position, (_, values) in enumerate(frame.items()):
+        if values.dtype.kind == "O":
+            safe.isetitem(position, values.astype(object).map(_defuse))
+        elif values.dtype.kind == "f" and values.abs().max() < 2**53:  # a count with gaps is held as floats
+            safe.isetitem(position, values.convert_dtypes())
     return safe.to_csv(index=False, header=[_defuse(str(name)) for name in frame.columns], lineterminator="\n")
 
 

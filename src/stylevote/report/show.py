@@ -68,7 +68,8 @@ def table(
     if beside and beside["Paper"].empty:
         raise ParameterError(f"No figure of the paper has an id that fits {published!r}.")
     shown, numbers = lay_out({**columns, **beside}, labels)
-    display(Table(name or _name_from(caption), shown, caption, data=numbers, whose=whose))
+    levels = sum(map(bool, next(iter(columns.values())).index.names))
+    display(Table(name or _name_from(caption), shown, caption, numbers, whose, name_columns=2 if levels > 1 else 1))
 
 
 def figure(
@@ -87,10 +88,18 @@ def figure(
         matplotlib.pyplot.close(drawn)
 
 
-def ranking(views: Mapping[str, pd.DataFrame], caption: str, alt: str, *, whose: str | None = None) -> None:
-    """Show a ranking with a switch between views. Each has, by model, a rating with `low` and `high`, and a `rank`."""
+def ranking(
+    views: Mapping[str, pd.DataFrame], caption: str, alt: str, *, name: str = "ranking", whose: str | None = None
+) -> None:
+    """Show a ranking that readers can switch between views, search and download.
+
+    views: by title, a frame indexed by model. Its first column is the rating, and it has a `rank`. With `low` and
+        `high` it also has 95% intervals. Ranks gained are counted from the first view.
+    alt, name, whose: as in `figure`.
+    """
     parts = (rows.rename(columns={rows.columns[0]: "rating"}).assign(view=view) for view, rows in views.items())
-    display(Ranking("ranking", pd.concat(parts).rename_axis("model").reset_index(), caption, alt, whose))
+    frame = pd.concat(parts).reindex(columns=["view", "rank", "rating", "low", "high"])
+    display(Ranking(name, frame.rename_axis("model").reset_index(), caption, alt, whose))
 
 
 def _name_from(caption: str) -> str:

@@ -7,7 +7,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from stylevote.cache import file_digest
 from stylevote.errors import InputError
 from stylevote.features import JOINT
 from stylevote.parameters import Parameters
@@ -59,7 +58,7 @@ def read(parameters: Parameters) -> tuple[pd.DataFrame, Provenance]:
     if SCORES in files and benchmarks(parameters) is None:
         notes.append(f"{SCORES} cannot be read, so there are no benchmark scores.")
 
-    checksums = {name: file_digest(path) for name, path in files.items()}
+    checksums = {name: paper_files.checksum(path) for name, path in files.items()}
     went_on = battles.get("post_vote_turns")
     return battles, Provenance(
         name="paper" if parameters.source == "paper" else Path(parameters.source).resolve().name,

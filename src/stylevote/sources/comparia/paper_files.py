@@ -1,13 +1,21 @@
 """Where the authors' public files are: downloaded at a pinned commit, or in a folder."""
 
+import hashlib
+from collections.abc import Iterator
 from pathlib import Path
 
-from stylevote.cache import cache_dir
+from stylevote.cache import cache_dir, file_digest
+from stylevote.console import say, with_progress
 from stylevote.errors import InputError
+from stylevote.output import replacing
 
 REPOSITORY = "simonaszilinskas/style-control-analysis"
 COMMIT = "76090cdbe0ae28f5ec5872475b235238fabb1a66"
-BASE_URL = f"https://raw.githubusercontent.com/{REPOSITORY}/{COMMIT}/"
+# A rewritten history can lose a commit. The later ones list the same files, and the checksums vouch for any copy.
+REVISIONS = (COMMIT, "0b1d7dccb6dc0579e58bac9d20b2885a9a595f23", "main")
+BASE_URL = f"https://raw.githubusercontent.com/{REPOSITORY}"
+_MEGABYTES = 29  # of all the files
+_PATIENCE = 60  # seconds of silence from the server
 
 BATTLES = "data/fr_battles.parquet"
 SCORES = "results/external_leaderboard_results.json"
@@ -23,7 +31,14 @@ CHECKSUMS = {
 
 def locate(source: str) -> dict[str, Path]:
     """The files of the source `paper`, or of a folder, by their names in the authors' repository."""
-    return {name: _download(name) for name in CHECKSUMS} if source == "paper" else files_in(Path(source).expanduser())
+    return _downloaded() if source == "paper" else files_in(Path(source).expanduser())
+
+
+def checksum(file: Path) -> str:
+    """The SHA-256 of a file as the authors wrote it. On Windows, git checks their JSON out with other line endings."""
+    if file.suffix != ".json":
+        return file_digest(file)
+    return hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
 def is_folder(path: Path) -> bool:
@@ -36,23 +51,47 @@ def files_in(folder: Path) -> dict[str, Path]:
     return {name: place for name, place in places if place.is_file()}
 
 
-def _download(name: str) -> Path:
-    """The cached file, fetched first if it is absent or damaged."""
-    import pooch
+def _downloaded() -> dict[str, Path]:
+    """The cached files. Any that is absent or damaged is fetched first."""
+    folder = cache_dir() / "paper" / COMMIT
+    files = {name: folder / name for name in CHECKSUMS}
+    if wanted := [name for name, file in files.items() if not file.is_file() or checksum(file) != CHECKSUMS[name]]:
+        say(f"Downloading the paper's data from github.com/{REPOSITORY}: {_MEGABYTES} MB, once.")
+        sizes = (size for name in wanted for size in _download(name, files[name]))
+        for _ in with_progress(sizes, _MEGABYTES, "Megabytes downloaded", lambda size: size / 1e6):
+            pass
+        say("The checksums are those that the authors published.")
+    return files
+
+
+def _download(name: str, target: Path) -> Iterator[int]:
+    """Write the file if its checksum is right, and yield the size of each piece as it comes."""
+    with replacing(target) as scratch:
+        with scratch.open("wb") as file:
+            yield from map(file.write, _pieces(name))
+        if file_digest(scratch) != CHECKSUMS[name]:
+            raise _failure(name, "its SHA-256 checksum is not the one that the authors published")
+
+
+def _pieces(name: str) -> Iterator[bytes]:
+    """The file at the first revision that has it."""
     import requests
 
-    pooch.get_logger().setLevel("WARNING")
-    folder = cache_dir() / "paper" / COMMIT
     try:
-        return Path(pooch.retrieve(BASE_URL + name, CHECKSUMS[name], fname=name, path=folder, progressbar=True))
+        for revision in REVISIONS:
+            with requests.get(f"{BASE_URL}/{revision}/{name}", stream=True, timeout=_PATIENCE) as response:
+                if response.ok:
+                    yield from response.iter_content(2**16)
+                    return
+            if response.status_code != requests.codes.not_found:
+                break
     except requests.RequestException as error:
-        status = getattr(error.response, "status_code", None)
-        cause = f"the server answered {status}" if status else f"the network failed ({type(error).__name__})"
-    except OSError as error:
-        cause = f"cannot write in {folder} ({error.strerror})"
-    except ValueError:
-        cause = "its SHA-256 checksum is not the one that the authors published"
-    raise InputError(
+        raise _failure(name, f"the network failed ({type(error).__name__})") from error
+    raise _failure(name, f"the server answered {response.status_code}")
+
+
+def _failure(name: str, cause: str) -> InputError:
+    return InputError(
         f"Cannot download {name}: {cause}. To work from a folder, clone https://github.com/{REPOSITORY} "
         f"at commit {COMMIT[:7]} and give that folder as the source."
     )

@@ -52,6 +52,9 @@ def _cause(error: BaseException, repository: str, revision: str) -> str:
         error = error.__cause__
     page = f"https://huggingface.co/datasets/{repository}"
     status = error.response.status_code if isinstance(error, errors.HfHubHTTPError) else None
+    # To a visitor who is not logged in, the Hub answers 401 for a name that does not exist, as for a private one.
+    if isinstance(error, errors.RepositoryNotFoundError) and not isinstance(error, errors.GatedRepoError):
+        return "the Hub has no such data set. Check the parameter `repository`. If it is private, run `hf auth login`."
     if status == 401:
         return "you are not logged in to Hugging Face, or your token has expired. Log in with `hf auth login`."
     if isinstance(error, errors.GatedRepoError):
@@ -60,7 +63,5 @@ def _cause(error: BaseException, repository: str, revision: str) -> str:
         return f"your token may not read it. Accept the terms at {page}, and let the token read gated repositories."
     if isinstance(error, errors.RevisionNotFoundError):
         return f"it has no revision {revision!r}."
-    if isinstance(error, errors.RepositoryNotFoundError):
-        return "the Hub has no such data set. Check the parameter `repository`."
     fault = f"the Hub answered {status}" if status else getattr(error, "strerror", None) or type(error).__name__
     return f"the transfer failed ({fault}). Run again, or give a local copy of the file as the source."
