@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+import shutil
 import subprocess
 import sys
 
@@ -22,6 +23,15 @@ def test_each_pair_is_in_step(name):
     assert content(script) == content(twin), "run `make sync`"
     assert not any(cell.get("outputs") for cell in twin.cells), "run `make sync`"
     assert script.metadata.kernelspec.name == twin.metadata.kernelspec.name == "stylevote", "run `make sync`"
+
+
+def test_jupytext_finds_nothing_to_sync(tmp_path, installed):
+    folder = shutil.copytree(ROOT / "notebooks", tmp_path / "notebooks")
+    before = {file: file.read_bytes() for file in folder.glob("[0-9]*")}
+    for script in folder.glob("*.py"):
+        script.touch()
+    subprocess.run(["jupytext", "--quiet", "--sync", *folder.glob("*.py")], env=installed(), check=True)
+    assert [file.name for file, data in before.items() if file.read_bytes() != data] == [], "run `make sync`"
 
 
 def test_notebooks_declare_every_parameter_that_is_not_run_wide():
