@@ -1,4 +1,5 @@
-# Builds the book on the paper's own data and publishes it. In the repository's settings, set Pages to "GitHub Actions".
+# Tests the project, then builds the book on the paper's own data and publishes it.
+# In the repository's settings, set Pages to "GitHub Actions".
 name: Publish the book
 
 on:
@@ -26,9 +27,9 @@ jobs:
           python-version: "3.11"
           cache: pip
           cache-dependency-path: constraints.txt
-      - run: python -m pip install --constraint constraints.txt .
-      - run: stylevote build --source paper --out _build/paper
-      - uses: actions/upload-pages-artifact@v4
+      - run: make lint test
+      - run: .venv/bin/stylevote build --source paper --out _build/paper
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/paper/html
 
@@ -43,4 +44,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

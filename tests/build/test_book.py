@@ -1,5 +1,6 @@
 import json
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -132,6 +133,18 @@ def test_a_killed_build_leaves_the_previous_book_and_no_kernel(project, installe
     Path("notebooks/04_formatting.py").unlink()
     project.touch_contents()
     assert project.build() == [] and project.pages() == ["00_overview"]
+
+
+def test_six_kernels_run_under_a_low_limit_of_open_files(project, monkeypatch):
+    monkeypatch.setattr("stylevote.build.execute.cpu_count", lambda: 6)
+    for number in range(1, 6):
+        project.add(f"0{number}_section")
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (len(os.listdir("/dev/fd")) + 30, limits[1]))  # noqa: PTH208
+    try:
+        assert len(project.build()) == 6
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
 
 
 def test_a_book_can_be_named_after_a_built_in_source(project):

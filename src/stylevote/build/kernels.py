@@ -22,6 +22,7 @@ from stylevote.errors import StylevoteError
 
 _PATH_PARAMETER = re.compile(r'(?m)^((?:source|benchmarks) = )(".*")$')
 _ARGUMENTS = ["-f", "{connection_file}", "--log-level=CRITICAL"]
+_OPEN_FILES = 1024  # each running kernel takes some 30 of ours, and macOS allows 256 unless asked
 
 
 class Kernels:
@@ -31,6 +32,7 @@ class Kernels:
         self._started: list[ForkedKernel] = []
         self._stopped = False
         logging.getLogger("papermill").setLevel(logging.CRITICAL)  # `run` reports failures itself
+        _allow_open_files()
 
     def run(self, job: Job, environment: dict[str, str]) -> NotebookNode:
         """The executed notebook. The kernel keeps our working directory, so relative paths mean what was typed."""
@@ -84,6 +86,16 @@ class Kernels:
                 started.append(self.provisioner)
 
         return Manager
+
+
+def _allow_open_files() -> None:
+    if os.name == "posix":
+        import resource
+
+        allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= allowed < _OPEN_FILES:
+            wanted = _OPEN_FILES if ceiling == resource.RLIM_INFINITY else min(_OPEN_FILES, ceiling)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))
 
 
 def _shortened(assignment: re.Match[str]) -> str:
