@@ -4,8 +4,7 @@
 const EXCERPT = 260; // characters
 const PASSAGES = "h1, h2, h3, h4, p, li:not(:has(p)), dt, tbody tr, pre";
 // Why a passage is a result, best first.
-const [DEFINES, HEADS, NAMES_ROW, MENTIONS, IN_CODE] = [0, 1, 2, 3, 4];
-const BOARDS = ["-ranking", "-leaderboard"]; // how these exhibits' ids end, the fuller one last
+const [DEFINES, HEADS, IN_LEADERBOARD, IN_RANKING, IN_TEXT, IN_TABLE, IN_CODE] = [0, 1, 2, 3, 4, 5, 6];
 const pages = [];
 
 function addPage(address, html) {
@@ -55,8 +54,10 @@ function* passagesOf(body) {
 function reasonFor({ node, rowName }, query, stems) {
   if (termsDefinedBy(node).some((term) => termOf(textOf(term)) === termOf(query))) return DEFINES;
   if (node.matches("h1, h2, h3, h4")) return HEADS;
-  if (stems.every((stem) => rowName.includes(stem))) return NAMES_ROW;
-  return node.matches("pre") ? IN_CODE : MENTIONS;
+  if (node.matches(".ranking")) return IN_RANKING;
+  if (!rowName) return node.matches("pre") ? IN_CODE : IN_TEXT;
+  const isModel = node.closest(".exhibit").id.endsWith("leaderboard") && stems.every((stem) => rowName.includes(stem));
+  return isModel ? IN_LEADERBOARD : IN_TABLE;
 }
 
 // The best passage of each section and exhibit, best first. Ties keep the order of the book.
@@ -73,9 +74,7 @@ function findPassages(query) {
         isExact: passage.rowName === wordsOf(query).join(" "),
       })),
   );
-  // A model's name leads to the leaderboard before any other table that lists it.
-  const priority = ({ reason, home }) => (reason === NAMES_ROW ? BOARDS.findIndex((end) => home.id.endsWith(end)) : 0);
-  found.sort((a, b) => a.reason - b.reason || priority(b) - priority(a) || b.isExact - a.isExact);
+  found.sort((a, b) => a.reason - b.reason || b.isExact - a.isExact);
   const homes = new Set();
   return found.filter(({ home }) => !homes.has(home) && homes.add(home));
 }

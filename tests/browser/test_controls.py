@@ -147,7 +147,7 @@ def test_a_table_agrees_with_its_controls_after_back(arena, views, tab):
 
 def test_a_printed_table_has_its_caption_its_header_on_each_page_and_any_filter(arena, tab):
     table = leaderboard(tab, arena)
-    pages = [page for page in printed(tab) if "model-" in page or "FuseChat" in page]
+    pages = [page for page in printed(tab) if "model-" in page or "[1, 7]" in page]
     assert len(pages) > 1 and "Ranks with their sets" in pages[0]
     assert all("Adjusted rating" in page for page in pages)
     assert all(f"model-{number} " in " ".join(pages) for number in range(94))

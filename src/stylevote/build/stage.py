@@ -54,7 +54,7 @@ class Stage:
         for page in manual:
             text = (manuscript / f"{page}.md").read_text("utf-8-sig")
             pages[f"{page}.md"] = links.for_book(text, page, absent).encode()
-        downloads = {}
+        downloads: dict[str, bytes] = {}
         for page, notebook in notebooks.items():
             writer = PageWriter(page, absent)
             pages[f"{page}.ipynb"] = notebook_file(writer.lay_out(notebook))
