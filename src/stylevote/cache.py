@@ -4,17 +4,19 @@ import hashlib
 import json
 import os
 import pickle
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import xxhash
-from filelock import FileLock
 from platformdirs import user_cache_path
 
+from stylevote.cache_limit import lock_of, make_room_for
 from stylevote.errors import OutputError
 from stylevote.output import replacing
 from stylevote.resources import PACKAGE
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _SEAL_BYTES = hashlib.sha256().digest_size
+_FOLDER_SEAL = ".seal"
 _LIBRARIES = ["numpy", "scipy", "pandas", "pyarrow", "scikit-learn", "statsmodels", "chardet"]
 _LIBRARIES += ["pyromark", "pyphen", "regex", "stopwordsiso"]
 
@@ -69,13 +72,52 @@ def cached(kind: str, key: object, compute: Callable[[], T], *, code: tuple[str,
     path = cache_dir() / kind / digest([key, code_version(*code)])
     with ExitStack() as stack:
         with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(path.with_suffix(".lock")))
+            stack.enter_context(lock_of(path))
             stored = memoryview(path.read_bytes())
             if hashlib.sha256(stored[_SEAL_BYTES:]).digest() == stored[:_SEAL_BYTES]:
+                _mark_used(path)
                 return pickle.loads(stored[_SEAL_BYTES:])
         value = compute()
         payload = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
         with suppress(OutputError), replacing(path) as scratch, scratch.open("wb") as file:
             file.writelines([hashlib.sha256(payload).digest(), payload])
+        make_room_for(path)
         return value
+
+
+@contextmanager
+def cached_folder(kind: str, key: object, version: object) -> Iterator[Path]:
+    """Yield a folder to work in, while others who want it wait.
+
+    It holds what its last user left, if they had the same `version`, ended well, and nothing has touched it since.
+    Otherwise it is empty. If the cache cannot be written, it is a temporary one.
+    """
+    folder = (cache_dir() / kind / digest(key)).resolve()
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(lock_of(folder))
+            folder.mkdir(exist_ok=True)
+            (seal := folder / _FOLDER_SEAL).touch()
+            is_whole = seal.read_bytes() == _folder_seal(folder, version)
+            seal.unlink()
+            if not is_whole:
+                shutil.rmtree(folder)
+                folder.mkdir()
+        except OSError:
+            yield Path(stack.enter_context(tempfile.TemporaryDirectory())).resolve()
+            return
+        try:
+            yield folder
+            (folder / _FOLDER_SEAL).write_bytes(_folder_seal(folder, version))
+        finally:
+            make_room_for(folder)
+
+
+def _folder_seal(folder: Path, version: object) -> bytes:
+    files = {str(file): file.stat() for file in folder.rglob("*") if file.is_file() and file.name != _FOLDER_SEAL}
+    return digest([version, {name: (status.st_size, status.st_mtime_ns) for name, status in files.items()}]).encode()
+
+
+def _mark_used(entry: Path) -> None:
+    with suppress(OSError):
+        os.utime(entry)

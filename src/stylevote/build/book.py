@@ -7,13 +7,17 @@ from typing import Any
 import nbformat
 
 from stylevote import sources
+from stylevote.build.execute import execute
 from stylevote.build.folder import BookFolder, Record
 from stylevote.build.manuscript import PARTS, find_manuscript
-from stylevote.build.plan import Job, book_key, checked, plan, reading_of
+from stylevote.build.plan import Job, book_key, checked, plan
+from stylevote.build.render import started_renderer
+from stylevote.build.results import gather
 from stylevote.build.sections import choose, read_sections
 from stylevote.build.stage import Stage, notebook_file
+from stylevote.build.votes import read_votes
 from stylevote.console import say
-from stylevote.provenance import Provenance
+from stylevote.report.results import results_csv
 
 
 def build_book(typed: Mapping[str, Any], out: Path | None = None, only: Sequence[str] = ()) -> Path:
@@ -34,12 +38,15 @@ def build_book(typed: Mapping[str, Any], out: Path | None = None, only: Sequence
         return front_page
 
     folder.refuse_unsafe()
-    votes, battles = _load_inputs(to_run)
+    votes = read_votes(to_run)
     say(f"Using the book's sources in {manuscript}.")
-    with folder.drafting() as draft:
+    with folder.drafting() as draft, started_renderer(manuscript) as renderer:
         keys = _page_keys(jobs, to_run, folder)
         key = book_key(manuscript, keys)
-        _write_book(manuscript, to_run, _kept_pages(keys, to_run, folder), draft, votes, battles)
+        pages = execute(to_run, _kept_pages(keys, to_run, folder), votes.battles)
+        _write_results(pages, draft)
+        say("Rendering the pages.")
+        renderer.render(pages, votes.provenance, draft)
         if dropped := sorted(Record.of(folder.path).pages.keys() - keys.keys()):
             say(f"Left out, as they were made from other parameters, data or code: {', '.join(dropped)}.")
         folder.publish(draft, key, keys)
@@ -48,12 +55,10 @@ def build_book(typed: Mapping[str, Any], out: Path | None = None, only: Sequence
 
 def stage_demo(manuscript: Path, stage: Stage) -> None:
     """Run every notebook on the demo, and lay the book out for a Sphinx that is already running."""
-    from stylevote.build.execute import execute
-
     sections = read_sections(manuscript)
     jobs = list(plan(sections, checked({}, sections)).values())
-    votes, battles = _load_inputs(jobs)
-    stage.write(manuscript, execute(jobs, {}, battles), votes)
+    votes = read_votes(jobs)
+    stage.write(manuscript, execute(jobs, {}, votes.battles), votes.provenance)
 
 
 def _page_keys(jobs: dict[str, Job], to_run: list[Job], folder: BookFolder) -> dict[str, str]:
@@ -75,34 +80,8 @@ def _file_of(name: str) -> str:
     return f"notebooks/{name}.ipynb"
 
 
-def _load_inputs(jobs: list[Job]) -> tuple[Provenance, int]:
-    """The votes' origin and number. Bad input fails here, at once, and the kernels find the table in the cache."""
-    battles = sources.load_with(reading_of(jobs[0].parameters))
-    for job in jobs:
-        if job.parameters.benchmarks:
-            sources.load_benchmarks(job.parameters, Provenance.of(battles))
-    return Provenance.of(battles), len(battles)
-
-
-def _write_book(
-    manuscript: Path,
-    jobs: list[Job],
-    kept: dict[str, nbformat.NotebookNode],
-    draft: Path,
-    votes: Provenance,
-    battles: int,
-) -> None:
-    # Imported here: a build with nothing to do should not wait for papermill, pandas and Sphinx.
-    from stylevote.build.execute import execute
-    from stylevote.build.render import render
-    from stylevote.build.results import gather
-    from stylevote.report.results import results_csv
-
-    sources.release_memory()
-    pages = execute(jobs, kept, battles)
+def _write_results(pages: dict[str, nbformat.NotebookNode], draft: Path) -> None:
     (draft / "results.csv").write_text(results_csv(gather(pages)), encoding="utf-8", newline="")
     (draft / "notebooks").mkdir()
     for name, notebook in pages.items():
         (draft / _file_of(name)).write_bytes(notebook_file(notebook))
-    say("Rendering the pages.")
-    render(manuscript, pages, votes, draft)

@@ -1,18 +1,20 @@
-"""Executing the sections side by side, and then the scorecard on what they recorded."""
+"""Executing the sections side by side, and the scorecard on what they recorded."""
 
 import json
+import os
 import tempfile
 from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from pathlib import Path
 from typing import Any
 
-from joblib import Parallel, cpu_count, delayed
 from nbformat import NotebookNode
 
 from stylevote.build.kernels import Kernels
 from stylevote.build.plan import Job
+from stylevote.build.prose import with_prose
 from stylevote.build.results import HANDED_OVER, hand_over
-from stylevote.build.sections import SCORECARD
+from stylevote.build.sections import SCORECARD, is_scored
 from stylevote.cache import cached
 from stylevote.console import say
 
@@ -23,43 +25,49 @@ BATTLES_IN_MEMORY = 1_500_000
 
 def execute(jobs: list[Job], kept: Mapping[str, NotebookNode], battles: int) -> dict[str, NotebookNode]:
     """Every page of the book by name: those `kept` from an earlier build, and one for each job."""
-    pages = dict(kept)
-    kernels, abreast = Kernels(), max(min(cpu_count(), MAX_KERNELS, BATTLES_IN_MEMORY // battles), 1)
-    failures: list[Exception] = []
+    kernels = Kernels()
+    running: dict[str, Future[NotebookNode]] = {}
+    ran: set[str] = set()
 
-    def run(job: Job, handed: dict[str, Any]) -> None:
-        name, outcome = job.section.name, "unchanged"
+    def run(job: Job) -> NotebookNode:
+        handed: dict[str, Any] = {}
+        if job.section.name == SCORECARD:
+            scored = {name: page.result() for name, page in list(running.items()) if is_scored(name)}
+            handed = hand_over({**kept, **scored}, jobs)
 
         def compute() -> NotebookNode:
-            nonlocal outcome
             with tempfile.TemporaryDirectory() as scratch:
                 (file := Path(scratch, "recorded.json")).write_text(json.dumps(handed), encoding="utf-8")
                 notebook = kernels.run(job, {HANDED_OVER: str(file)} if handed else {})
             job.check_inputs()
-            outcome = f"{notebook.metadata.papermill.duration:.1f} s"
+            ran.add(job.section.name)
             return notebook
 
+        # The sections' times differ from run to run, and are no reason to run the scorecard again.
+        key = [job.code_key, handed | {"seconds": None}]
+        return with_prose(cached("notebooks", key, compute, code=()), job.section.notebook)
+
+    # The work is done in the kernels' processes. A thread only waits on one.
+    with ThreadPoolExecutor(max(min(cpu_count(), MAX_KERNELS, BATTLES_IN_MEMORY // battles), 1)) as threads:
         try:
-            pages[name] = cached("notebooks", [job.key, handed], compute, code=())
-        except Exception as error:  # raised below, once every kernel has been cleared away
-            failures.append(error)
+            for job in sorted(jobs, key=_turn):
+                running[job.section.name] = threads.submit(run, job)
+            names = {page: name for name, page in running.items()}
+            for count, page in enumerate(as_completed(names), 1):
+                seconds = page.result().metadata.papermill.duration
+                outcome = f"{seconds:.1f} s" if names[page] in ran else "unchanged"
+                say(f"[{count:>2}/{len(jobs)}] {names[page]}: {outcome}")
+        finally:
+            threads.shutdown(wait=False, cancel_futures=True)
             kernels.stop()
-        else:
-            say(f"[{len(pages) - len(kept):>2}/{len(jobs)}] {name}: {outcome}")
+    return dict(sorted({**kept, **{name: page.result() for name, page in running.items()}}.items()))
 
-    def run_all(stage: list[Job], handed: dict[str, Any]) -> None:
-        # The work is done in the kernels' processes. A thread only waits on one, and cannot outlive a killed build.
-        workers = Parallel(abreast, backend="threading", batch_size=1)
-        workers(delayed(run)(job, handed) for job in stage)
-        if failures:
-            raise failures[0]
 
-    try:
-        # The longest go first, so that no core is left with one at the end. A notebook's size stands in for its time.
-        sections = sorted(jobs, key=lambda job: -sum(len(cell.source) for cell in job.section.notebook.cells))
-        run_all([job for job in sections if job.section.name != SCORECARD], {})
-        if scorecard := [job for job in jobs if job.section.name == SCORECARD]:
-            run_all(scorecard, hand_over(pages, jobs))
-    finally:
-        kernels.stop()
-    return dict(sorted(pages.items()))
+def cpu_count() -> int:
+    """joblib's would import NumPy, which a build that runs nothing does not need."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _turn(job: Job) -> tuple[bool, int]:
+    """The longest go first, so that no core is left with one at the end. A notebook's size stands in for its time."""
+    return job.section.name == SCORECARD, -sum(len(cell.source) for cell in job.section.notebook.cells)

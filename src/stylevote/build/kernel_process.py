@@ -7,6 +7,11 @@ import signal
 import threading
 from contextlib import suppress
 from importlib import import_module
+from typing import Any
+
+# Windows cannot fork, so there each kernel imports for itself.
+_CAN_FORK = "forkserver" in multiprocessing.get_all_start_methods()
+PROCESSES: Any = multiprocessing.get_context("forkserver" if _CAN_FORK else "spawn")
 
 # The kernels already fill the cores. Libraries read these when they are imported.
 _ONE_THREAD = dict.fromkeys(
@@ -24,6 +29,15 @@ _MOST_PAGES_NEED = (
     "stylevote.sources.loading",
     "stylevote.study",
 )
+
+
+def start_preloading() -> None:
+    """Start the process that kernels are forked from, unless it runs already. It imports while we do other things."""
+    if _CAN_FORK:
+        from multiprocessing import forkserver
+
+        forkserver.set_forkserver_preload(["stylevote.build.preload"])
+        forkserver.ensure_running()
 
 
 def import_libraries() -> None:

@@ -1,27 +1,26 @@
 """Running notebooks through papermill, each in a kernel process of its own."""
 
 import ast
-import copy
 import json
 import logging
 import os
 import re
 import tempfile
 from pathlib import Path, PurePath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import papermill
-from jupyter_client.kernelspec import KernelSpec
-from jupyter_client.manager import AsyncKernelManager
 from nbformat import NotebookNode
 
+from stylevote.build.kernel_process import start_preloading
 from stylevote.build.plan import Job
-from stylevote.build.provisioner import ForkedKernel
+from stylevote.build.prose import code_of
 from stylevote.console import say
 from stylevote.errors import StylevoteError
 
+if TYPE_CHECKING:
+    from stylevote.build.provisioner import ForkedKernel
+
 _PATH_PARAMETER = re.compile(r'(?m)^((?:source|benchmarks) = )(".*")$')
-_ARGUMENTS = ["-f", "{connection_file}", "--log-level=CRITICAL"]
 _OPEN_FILES = 1024  # each running kernel takes some 30 of ours, and macOS allows 256 unless asked
 
 
@@ -35,12 +34,19 @@ class Kernels:
         _allow_open_files()
 
     def run(self, job: Job, environment: dict[str, str]) -> NotebookNode:
-        """The executed notebook. The kernel keeps our working directory, so relative paths mean what was typed."""
+        """The notebook's code, executed. The kernel keeps our working directory, so paths mean what was typed."""
+        self._check_running()
+        start_preloading()
+        # Only now, so that we import while the kernels do, and not at all when every page is in the cache.
+        import papermill
+
+        from stylevote.build.provisioner import manager_class
+
         name = job.section.name
         with tempfile.TemporaryDirectory() as scratch:
             try:
                 notebook = papermill.execute_notebook(
-                    copy.deepcopy(job.section.notebook),
+                    code_of(job.section.notebook),
                     None,
                     job.passed,
                     kernel_name="python3",
@@ -48,7 +54,7 @@ class Kernels:
                     progress_bar=False,
                     start_timeout=300,
                     shutdown_kernel="immediate",
-                    kernel_manager_class=self._manager(Path(scratch), environment),
+                    kernel_manager_class=manager_class(Path(scratch), environment, self._started),
                     on_cell_start=self._check_running,
                 )
             except papermill.PapermillExecutionError as error:
@@ -67,25 +73,6 @@ class Kernels:
     def _check_running(self, **_: Any) -> None:
         if self._stopped:
             raise StylevoteError("The build was stopped.")
-
-    def _manager(self, scratch: Path, environment: dict[str, str]) -> type[AsyncKernelManager]:
-        self._check_running()
-        started = self._started
-        # An empty IPython profile keeps the user's start-up scripts and plot settings out of the book.
-        variables = environment | {"IPYTHONDIR": str(scratch)}
-        spec = KernelSpec(argv=_ARGUMENTS, env=variables)
-        # Kernels that start together can pick the same TCP port; socket files cannot collide, and are private.
-        sockets = {"transport": "ipc", "ip": str(scratch / "k")} if os.name == "posix" else {}
-
-        class Manager(AsyncKernelManager):
-            kernel_spec = spec
-
-            def __init__(self, **settings: Any) -> None:
-                super().__init__(**settings, **sockets, connection_file=str(scratch / "kernel.json"))
-                self.provisioner = ForkedKernel(kernel_spec=spec, parent=self)
-                started.append(self.provisioner)
-
-        return Manager
 
 
 def _allow_open_files() -> None:

@@ -1,11 +1,13 @@
 """The book's sources: where they are, and copying them."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from stylevote.cache import digest
 from stylevote.errors import OutputError
 from stylevote.resources import ROOT
+from stylevote.sources import checksum
 
 PARTS = ("_config.yml", "_toc.yml", "book", "notebooks")
 
@@ -24,6 +26,11 @@ def files_in(root: Path, *parts: str) -> Iterator[Path]:
             relative = path.relative_to(root)
             if path.is_file() and not any(name.startswith((".", "__pycache__")) for name in relative.parts):
                 yield relative
+
+
+def tree_key(root: Path, parts: Iterable[str]) -> str:
+    """A key of the names and the content of these parts' files."""
+    return digest({file.as_posix(): checksum(root / file) for file in files_in(root, *parts)})
 
 
 def copy_manuscript(folder: Path) -> None:

@@ -5,13 +5,13 @@ from pathlib import Path
 
 
 def contents_of(folder: Path) -> dict[str, bytes]:
-    return {name: file.read_bytes() for name, file in _files_by_name(folder).items()}
+    return {name: file.read_bytes() for name, file in files_by_name(folder).items()}
 
 
 def mirror(contents: Mapping[str, bytes], folder: Path) -> None:
     """Make `folder` hold these files and no other."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name, file in _files_by_name(folder).items():
+    for name, file in files_by_name(folder).items():
         if name not in contents:
             file.unlink()
     for name, data in contents.items():
@@ -24,5 +24,5 @@ def write_if_changed(file: Path, data: bytes) -> None:
         file.write_bytes(data)
 
 
-def _files_by_name(folder: Path) -> dict[str, Path]:
+def files_by_name(folder: Path) -> dict[str, Path]:
     return {file.relative_to(folder).as_posix(): file for file in sorted(folder.rglob("*")) if file.is_file()}

@@ -6,7 +6,7 @@ import io
 import json
 from collections.abc import Collection, Iterator
 
-from nbformat import NotebookNode, v4
+from nbformat import NotebookNode
 
 from stylevote.build import links
 from stylevote.build.order import arranged, banner_of, has_tag
@@ -38,24 +38,24 @@ class PageWriter:
             else:
                 cells.append(cell)
         offer = _download_link(f"../_sources/{self.page}.ipynb", "Download this page as a notebook")
-        cells.append(v4.new_markdown_cell(f'<p class="notebook-download">{offer}</p>'))
+        cells.append(_markdown(f'<p class="notebook-download">{offer}</p>'))
         kept = {key: executed.metadata[key] for key in ("kernelspec", "language_info") if key in executed.metadata}
-        return v4.new_notebook(cells=cells, metadata=kept)
+        return NotebookNode(cells=cells, metadata=kept, nbformat=4, nbformat_minor=5)
 
     def _split(self, cell: NotebookNode) -> Iterator[NotebookNode]:
         """A cell for the source and one for each output. As Markdown cells, blocks can hold the page's headings."""
         if cell.cell_type == "markdown":
-            yield v4.new_markdown_cell(self._myst(cell.source), attachments=cell.get("attachments", {}))
+            yield _markdown(self._myst(cell.source), attachments=cell.get("attachments", {}))
         elif cell.cell_type == "code" and cell.source.strip():
             if not has_tag(cell, "injected-parameters"):  # papermill's cell folds with the one that it overrides
                 self._folds = has_tag(cell, "hide-input")
-            yield v4.new_code_cell(cell.source.strip(), metadata={"tags": ["hide-input"] * self._folds})
+            yield _code(cell.source.strip(), tags=["hide-input"] * self._folds, outputs=[])
         for output in cell.get("outputs", ()):
             data = output.get("data", {})
             if BLOCK_MIME in data:
-                yield v4.new_markdown_cell(self._block(data))
+                yield _markdown(self._block(data))
             elif not any(mime.startswith(_OUR_MIMES) for mime in data):
-                yield v4.new_code_cell(cell.source, outputs=[output], metadata={"tags": ["remove-input"]})
+                yield _code(cell.source, tags=["remove-input"], outputs=[output])
 
     def _myst(self, markdown: str) -> str:
         return links.for_book(markdown, self.page, self.absent)
@@ -93,6 +93,16 @@ class PageWriter:
     def _export(self, name: str, text: str) -> str:
         self.exports[name] = text.encode()
         return f"../{name}"
+
+
+# nbformat's own constructors check each cell against its schema, which is most of the time that a page takes here.
+def _markdown(source: str, **more: object) -> NotebookNode:
+    return NotebookNode(cell_type="markdown", source=source, metadata=NotebookNode(), **more)
+
+
+def _code(source: str, tags: list[str], outputs: list[NotebookNode]) -> NotebookNode:
+    metadata = NotebookNode(tags=tags)
+    return NotebookNode(cell_type="code", source=source, metadata=metadata, outputs=outputs, execution_count=None)
 
 
 def _download_link(address: str, words: str) -> str:

@@ -1,20 +1,18 @@
 """What a build has to run: each section's parameters, and a key that changes when its page could."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
-from importlib.metadata import distributions
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from stylevote.build.manuscript import files_in
+from stylevote.build.manuscript import tree_key
+from stylevote.build.program import program_key
 from stylevote.build.sections import Section, content
 from stylevote.cache import digest
 from stylevote.errors import InputError, ParameterError
 from stylevote.parameters import READING, RUN_WIDE, Names, Parameters, Renames, unknown_parameter
-from stylevote.resources import DATA, PACKAGE
 from stylevote.sources import checksum, fingerprint
 
 _IN_TURN = Field(union_mode="left_to_right")
@@ -26,7 +24,8 @@ class Job:
     parameters: Parameters  # as the notebook will see them
     passed: dict[str, Any]  # those that override its `parameters` cell
     inputs: str  # a key of the content of the files that it reads
-    key: str
+    code_key: str  # changes when its outputs could
+    key: str  # changes with its prose too
 
     def check_inputs(self) -> None:
         """A page made while a file was being rewritten must not be kept under the old content's key."""
@@ -79,9 +78,12 @@ def plan(sections: list[Section], given: Mapping[str, Any]) -> dict[str, Job]:
         reads = seen.model_dump_json(include={*READING, "benchmarks"})
         if reads not in inputs:
             inputs[reads] = _inputs_key(seen)
-        source = [content(section.notebook), section.notebook.metadata.get("mystnb")]
-        key = digest([section.name, source, passed, inputs[reads], _program_key()])
-        jobs[section.name] = Job(section, seen, passed, inputs[reads], key)
+        cells = content(section.notebook)
+        code = [(source, metadata) for kind, source, metadata in cells if kind == "code"]
+        code_key = digest(
+            [section.name, code, section.notebook.metadata.get("mystnb"), passed, inputs[reads], program_key()]
+        )
+        jobs[section.name] = Job(section, seen, passed, inputs[reads], code_key, digest([code_key, cells]))
     return jobs
 
 
@@ -91,7 +93,7 @@ def reading_of(parameters: Parameters) -> Parameters:
 
 
 def book_key(manuscript: Path, page_keys: dict[str, str]) -> str:
-    return digest([page_keys, _tree_key(manuscript, ["_config.yml", "_toc.yml", "book"])])
+    return digest([page_keys, tree_key(manuscript, ["_config.yml", "_toc.yml", "book"])])
 
 
 def _inputs_key(parameters: Parameters) -> str:
@@ -102,16 +104,4 @@ def _inputs_key(parameters: Parameters) -> str:
 def _benchmarks_key(path: Path) -> str:
     if not path.exists():
         raise InputError(f"The benchmarks table {path} does not exist.")
-    return _tree_key(path, ["."]) if path.is_dir() else checksum(path)
-
-
-@cache
-def _program_key() -> str:
-    """The package, its data and every installed library, since a page can depend on any of them."""
-    parts = sorted(path.name for path in PACKAGE.iterdir() if path.name != "bundled")
-    libraries = sorted({f"{library.name} {library.version}" for library in distributions()})
-    return digest([_tree_key(PACKAGE, parts), _tree_key(DATA, ["."]), libraries])
-
-
-def _tree_key(root: Path, parts: Iterable[str]) -> str:
-    return digest({file.as_posix(): checksum(root / file) for file in files_in(root, *parts)})
+    return tree_key(path, ["."]) if path.is_dir() else checksum(path)

@@ -1,26 +1,30 @@
 """Starting a kernel as a copy of a process that has imported the libraries, which saves each page a second or two."""
 
 import asyncio
-import multiprocessing
+import os
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty
 from typing import Any
 
+import zmq
+from jupyter_client.asynchronous import AsyncKernelClient
 from jupyter_client.connect import KernelConnectionInfo
+from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import AsyncKernelManager
 from jupyter_client.provisioning import LocalProvisioner
 
-from stylevote.build.kernel_process import kill, serve
+from stylevote.build.kernel_process import PROCESSES, kill, serve
 
-# Windows cannot fork, so there each kernel imports for itself.
-_PROCESSES: Any = multiprocessing.get_context(
-    "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
-)
-multiprocessing.set_forkserver_preload(["stylevote.build.preload"])
+# Its history would go to a database that nobody reads.
+_ARGUMENTS = ["-f", "{connection_file}", "--log-level=CRITICAL", "--HistoryManager.enabled=False"]
 
 
 class ForkedKernel(LocalProvisioner):
     process: Any = None
 
     async def launch_kernel(self, cmd: list[str], **options: Any) -> KernelConnectionInfo:
-        process = _PROCESSES.Process(target=serve, args=(cmd, options["env"]))
+        process = PROCESSES.Process(target=serve, args=(cmd, options["env"]))
         process.start()
         self.process = process
         return self.connection_info
@@ -41,3 +45,40 @@ class ForkedKernel(LocalProvisioner):
     def end(self) -> None:
         if (process := self.process) and process.is_alive():
             kill(process.pid)
+
+
+class EagerClient(AsyncKernelClient):
+    """Goes ahead as soon as the kernel is heard. Jupyter's own client idles for some 0.3 s more, on every page."""
+
+    def start_channels(self, *channels: Any, **named: Any) -> None:
+        self.context.setsockopt(zmq.RECONNECT_IVL, 5)  # milliseconds between tries, while the kernel starts
+        super().start_channels(*channels, **named)
+
+    async def wait_for_ready(self, timeout: float | None = None) -> None:
+        # The spare replies do no harm, since nbclient matches each reply to its request.
+        async with asyncio.timeout(timeout):
+            while await self.is_alive():
+                self.kernel_info()
+                with suppress(Empty):
+                    await self.iopub_channel.get_msg(timeout=0.05)
+                    return
+        raise RuntimeError("Kernel died before it was ready")
+
+
+def manager_class(scratch: Path, environment: dict[str, str], started: list[ForkedKernel]) -> type[AsyncKernelManager]:
+    """For papermill to start one kernel with. The kernel is added to `started`."""
+    # An empty IPython profile keeps the user's start-up scripts and plot settings out of the book.
+    spec = KernelSpec(argv=_ARGUMENTS, env=environment | {"IPYTHONDIR": str(scratch)})
+    # Kernels that start together can pick the same TCP port; socket files cannot collide, and are private.
+    sockets = {"transport": "ipc", "ip": str(scratch / "k")} if os.name == "posix" else {}
+
+    class Manager(AsyncKernelManager):
+        kernel_spec = spec
+
+        def __init__(self, **settings: Any) -> None:
+            super().__init__(**settings, **sockets, connection_file=str(scratch / "kernel.json"))
+            self.client_factory = EagerClient
+            self.provisioner = ForkedKernel(kernel_spec=spec, parent=self)
+            started.append(self.provisioner)
+
+    return Manager

@@ -18,7 +18,7 @@ from stylevote.study import Study
 class Recorded(NamedTuple):
     results: pd.DataFrame  # by id
     given: dict[str, Any]  # the parameters that were set for the sections
-    seconds: dict[str, float]  # that each page took
+    seconds: dict[str, float]  # that each of them took
 
 
 def recorded(study: Study) -> Recorded:

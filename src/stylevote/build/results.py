@@ -7,7 +7,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from stylevote.build.plan import Job
-from stylevote.build.sections import SCORECARD, is_scored
+from stylevote.build.sections import is_scored
 from stylevote.errors import StylevoteError
 from stylevote.report.results import RESULT_COLUMNS, RESULTS_MIME, Row
 
@@ -31,12 +31,12 @@ def gather(pages: Mapping[str, NotebookNode]) -> list[Row]:
 
 
 def hand_over(pages: Mapping[str, NotebookNode], jobs: Iterable[Job]) -> dict[str, Any]:
-    """For the scorecard: the results of the paper's sections, the parameters set for them, and each page's time."""
-    timed = sorted(pages.keys() - {SCORECARD})
+    """For the scorecard: the results of the paper's sections, the parameters set for them, and the time of each."""
+    scored = sorted(filter(is_scored, pages))
     return {
-        "results": gather({name: pages[name] for name in timed if is_scored(name)}),
+        "results": gather({name: pages[name] for name in scored}),
         "given": {name: value for job in jobs if is_scored(job.section.name) for name, value in job.passed.items()},
-        "seconds": {name: round(pages[name].metadata.papermill.duration, 1) for name in timed},
+        "seconds": {name: round(pages[name].metadata.papermill.duration, 1) for name in scored},
     }
 
 

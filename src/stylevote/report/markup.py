@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import csv
 import html
+import io
 import re
 import string
+from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -55,15 +58,21 @@ def to_html(markdown: str, *, inline: bool = False) -> str:
     return _parser().renderInline(markdown) if inline else _parser().render(markdown)
 
 
+def csv_rows(rows: Iterable[Iterable[object]]) -> str:
+    """The rows as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_defuse, row) for row in rows)
+    return text.getvalue()
+
+
 def csv_text(frame: pd.DataFrame) -> str:
-    """`frame` as CSV without its index. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    safe = frame.copy()
-    for position, (_, values) in enumerate(frame.items()):
-        if values.dtype.kind == "O":
-            safe.isetitem(position, values.astype(object).map(_defuse))
-        elif values.dtype.kind == "f" and values.abs().max() < 2**53:  # a count with gaps is held as floats
-            safe.isetitem(position, values.convert_dtypes())
-    return safe.to_csv(index=False, header=[_defuse(str(name)) for name in frame.columns], lineterminator="\n")
+    """`frame` through `csv_rows`, without its index."""
+    columns = []
+    for header, values in frame.items():
+        if values.dtype.kind == "f" and values.abs().max() < 2**53:  # a count with gaps is held as floats
+            values = values.convert_dtypes()
+        columns.append([str(header), *values.astype(object).where(values.notna(), None)])
+    return csv_rows(zip(*columns, strict=True))
 
 
 def _defuse(cell: object) -> object:

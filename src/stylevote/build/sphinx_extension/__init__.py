@@ -2,7 +2,7 @@
 
 from sphinx.application import Sphinx
 
-_PARTS = ("unstaged", "exhibits", "citations", "offline")
+_PARTS = ("unstaged", "exhibits", "citations", "offline", "rebuilds")
 
 
 def setup(app: Sphinx) -> None:
