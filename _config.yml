@@ -44,7 +44,7 @@ sphinx:
     nb_code_prompt_show: Code
     nb_code_prompt_hide: Code
     numfig_format: { figure: Figure %s, table: Table %s, code-block: Listing %s, section: Section %s }
-    bibtex_default_style: plain
+    bibtex_default_style: unsrt
     bibtex_reference_style: author_year
     bibtex_cite_id: "{key}"
     mathjax3_config:

@@ -17,6 +17,8 @@ parts:
       - file: book/references
   - caption: Further
     chapters:
+      - file: notebooks/16_elsewhere
+      - file: notebooks/17_judges
       - file: notebooks/12_leaderboard
       - file: notebooks/13_stress_tests
       - file: notebooks/14_known_truth

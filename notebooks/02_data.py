@@ -41,8 +41,10 @@ sv.say(
 )
 sv.say(
     f"The vote came after several turns in {paper('data.multi_turn')} battles, and the conversation went on after the "
-    f"vote in {paper('data.continued_after_vote')}. The number in which a model reasoned and then left its last "
-    f"answer blank is {paper('data.blank_with_reasoning')}. Had the authors discarded every answer that holds a reasoning tag, they would have "
+    f"vote in {paper('data.continued_after_vote')}. "
+    "The number in which a model reasoned and then left its last "
+    f"answer blank is {paper('data.blank_with_reasoning')}. Had the authors discarded every answer that holds a "
+    "reasoning tag, they would have "
     f"lost {paper('data.think_rule.gained')} of their battles and kept {paper('data.think_rule.lost')} others."
 )
 steps = {

@@ -69,7 +69,8 @@ their_bold = sv.published("topic.{}.bold", "topic").drop("all").sort_values("val
 sv.say(
     f"The paper reports a positive estimate for bold in all {len(their_bold)} topics that it fits, from "
     f"{paper('topic.education.bold')} in education to {paper('topic.politics_government.bold')} in politics "
-    f"({sv.ref('paper-topics')} and {sv.ref('paper-topic-odds')}). Allowing each topic its own slopes leaves bold's depth effect at "
+    f"({sv.ref('paper-topics')} and {sv.ref('paper-topic-odds')}). Allowing each topic its own slopes leaves bold's "
+    "depth effect at "
     f"δ = {paper('depth.with_topics.delta.bold')} ({sv.ref('paper-topic-depth')}). "
     "By task, code blocks go with winning in coding "
     f"({paper('task.code.code_blocks')}) and with losing in writing ({paper('task.writing.code_blocks')}; "

@@ -126,7 +126,7 @@ study.record("random_pairs.{}.interaction_p", dict(mode_p), "proportion")
 study.record("random_pairs.delta", gaps)
 differ = [model for model, p in mode_p.items() if p < 0.05]
 sv.answer(
-    f"The slopes differ between random pairs and the others, in the {words.listing(differ)} model{'s' * len(differ[1:])}."
+    f"The slopes differ between random pairs and the others, in {words.out_of(len(differ), len(mode_p), 'model')}."
     if differ
     else "The slopes do not detectably differ between random pairs and the others.",
     "In this run, the test of every difference being zero gives",
@@ -194,7 +194,8 @@ sv.answer(
     f"Within the quartiles, that runs from {words.correlation(within.min())} to {words.correlation(within.max())}."
     if len(within) > 1
     else "",
-    f"In this run, the median length is {median} {study.provenance.length_unit or 'units'} (quartiles {low} and {high}), and "
+    f"In this run, the median length is {median} {study.provenance.length_unit or 'units'} (quartiles {low} and "
+    f"{high}), and "
     f"{words.share(mattr.isna().mean())} of the answers have no MATTR.",
 )
 

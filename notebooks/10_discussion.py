@@ -76,7 +76,7 @@ study.record("habits", {"pearson": pearson, "spearman": spearman}, "correlation"
 r = pearson.map(words.correlation)
 sv.answer(
     f"No. A model's habit of markup correlates with its raw rating at r = {r['raw']}, as either story allows.",
-    f"In this run, that is {words.correlation(spearman['raw'])} in ranks, and {r['controlled']} with the adjusted rating. "
+    f"In this run, that is {words.correlation(spearman['raw'])} in ranks, and {r['controlled']} once adjusted. "
     f"{sv.ref('habits')} plots the habit against the change between the two, where the correlation is {r['change']}.",
 )
 points = pd.DataFrame({"x": habit, "y": ratings["change"]}).sort_values("y", key=abs, ascending=False)

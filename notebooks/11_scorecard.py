@@ -18,6 +18,7 @@ seed = 0
 
 # %% tags=["hide-input"]
 import platform
+import re
 from importlib.metadata import version
 
 import pandas as pd
@@ -48,7 +49,7 @@ def section(result_id):
 
 
 # %% [markdown]
-# ## The verdicts
+# ## Has the paper been replicated?
 #
 # A verdict is given only when the input's checksums are those of the paper's data and the parameters are the paper's.
 
@@ -56,31 +57,34 @@ def section(result_id):
 theirs, run = sv.published(rows="id"), recorded(study)
 why_not = obstacle(study.provenance, run.given)
 card = pd.DataFrame(index=theirs.index, columns=["verdict", "significance", "as_authors"])
-
-# %%
-sv.need(
-    not why_not,
-    f"The replication was not run, because {why_not}. To run it, build the book with `source` set to `paper` and no "
-    "other parameter. That needs no account, and downloads 29 MB once.",
-)
-verdicts = judge(theirs, run.results, study.provenance)
+judged = [] if why_not else run.results.index
+verdicts = judge(theirs, run.results.loc[judged], study.provenance)
 card[["verdict", "significance"]] = verdicts
 
 # %% tags=["hide-input"]
 counts = verdicts["verdict"].value_counts().reindex(["same", "close", "differs"], fill_value=0)
 tested = verdicts["significance"].dropna()
-study.record("scorecard", counts)
-sv.say(
-    f"Of the paper's {len(theirs)} figures, **{counts['same']} came back the same, "
-    f"{words.count(counts['close'], 'is close', 'are close')} and "
-    f"{words.count(counts['differs'], 'differs', 'differ')}** ({sv.ref('scorecard-summary')}). On what is significant, "
-    f"this run agrees with the paper in {words.out_of((tested == 'agrees').sum(), len(tested), 'case')}. The other "
-    f"{len(theirs) - len(verdicts)} figures have no verdict, because this input cannot give them.",
-    "Tasks and function words follow our own lists here, so the figures that rest on them differ by design."
-    if study.provenance.kind == "comparia"
-    else "",
-)
-by_section = pd.crosstab(card.index.map(section), card["verdict"].fillna("no verdict").to_numpy())
+if why_not:
+    sv.answer(
+        "Not yet: the battle-level results have not been run on the authors' tables.",
+        f"No verdict is given here, because {why_not}. To get them, build the book with `source` set to `paper` and no "
+        f"other parameter. That needs no account, and downloads 29 MB once. {sv.ref('scorecard-summary')} counts the "
+        "figures that wait for one. What can be checked without the battles is in [section 4.6](09_external.ipynb).",
+    )
+else:
+    study.record("scorecard", counts)
+    sv.answer(
+        f"Of the paper's {len(theirs)} figures, {counts['same']} came back the same, "
+        f"{words.count(counts['close'], 'is close', 'are close')} and "
+        f"{words.count(counts['differs'], 'differs', 'differ')}.",
+        f"{sv.ref('scorecard-summary')} has them by section. On what is significant, this run agrees with the paper in "
+        f"{words.out_of((tested == 'agrees').sum(), len(tested), 'case')}. The other {len(theirs) - len(verdicts)} "
+        "figures have no verdict, because this input cannot give them.",
+        "Tasks and function words follow our own lists here, so the figures that rest on them differ by design."
+        if study.provenance.kind == "comparia"
+        else "",
+    )
+by_section = pd.crosstab(card.index.map(section), card["verdict"].astype(object).fillna("no verdict").to_numpy())
 sv.table(
     by_section.reindex(columns=[*counts.index, "no verdict"], fill_value=0).rename_axis("section"),
     "Published figures by verdict.",
@@ -90,10 +94,11 @@ sv.table(
 # %% [markdown]
 # ## The rules
 #
-# A figure is the *same* if it is equal as printed, with both ends of its interval if it has one. It is *close* within
-# the margins of [“scorecard-margins”](#exhibit-scorecard-margins), and otherwise it *differs*. Each end of an interval
-# may be off by 15% of the published width. A count must be the same unless it depends on a fit, when it may be off by
-# 2, or by 2%.
+# The figures are those that the paper prints, and those of its result files, which add intervals and every model's
+# ratings. A figure is the *same* if it is equal as printed, with both ends of its interval if it has one. It is *close*
+# within the margins of [“scorecard-margins”](#exhibit-scorecard-margins), and otherwise it *differs*. Each end of an
+# interval may be off by 15% of the published width. A count must be the same unless it depends on a fit, when it may be
+# off by 2, or by 2%.
 
 # %% tags=["hide-input"]
 kinds = {
@@ -104,6 +109,7 @@ kinds = {
     "correlation": "Correlation",
     "proportion": "Proportion",
     "chi2": "χ² statistic",
+    "rating": "Rating, in points",
 }
 sv.table(
     {"Close within": pd.Series(CLOSE_WITHIN).rename_axis("kind of figure")},
@@ -120,12 +126,17 @@ sv.table(
 
 # %%
 differing = verdicts.index[verdicts["verdict"] == "differs"]
+sv.need(len(differing), "No figure has the verdict “differs”, so there is nothing to solve again.")
 as_authors = {}
 for model, prefix, capped in [("formatting", "formatting.together", False), ("joint", "joint.full", True)]:
     fit = sv.fit(battles, study.available(model), cap=capped)
     early, early_raw = stopped_early(fit), stopped_early(sv.fit(fit.battles))
     gained = early_raw.ranks - early.ranks
     as_authors |= dict(early.odds.add_prefix(f"{prefix}.")) | dict(gained.add_prefix(f"{model}.rank_change."))
+    if model == "formatting":
+        as_authors |= dict(early_raw.ratings.add_prefix("formatting.rating.raw."))
+        as_authors |= dict(early.ratings.add_prefix("formatting.rating.controlled."))
+        as_authors |= dict((early.ratings - early_raw.ratings).add_prefix("formatting.rating_change."))
 as_authors["joint.moved_10"] = (gained.abs() >= 10).sum()
 card["as_authors"] = pd.Series(as_authors).reindex(differing)
 
@@ -174,13 +185,22 @@ PARTS = words.BENCHMARKS | {
     "controlled": "adjusted",
     "pct": "share of battles",
     "list_table": "lists and tables",
+    "separate": "fitted apart",
+    "kendall": "Kendall's τ",
+}
+BY_MODEL = {
+    "rank_change": "ranks gained by",
+    "rating_change": "change in the rating of",
+    "rating.raw": "raw rating of",
+    "rating.controlled": "adjusted rating of",
 }
 
 
 def described(result_id):
-    path, moves, model = result_id.partition(".rank_change.")
+    by_model = re.fullmatch(r"(\w+)\.(rank_change|rating_change|rating\.\w+)\.(.+)", result_id)
+    path = by_model[1] if by_model else result_id
     parts = (PARTS.get(part, words.term(part).removesuffix("_pct").replace("_", " ")) for part in path.split("."))
-    analysis, *details = *parts, *[f"ranks gained by {model}"] * bool(moves)
+    analysis, *details = *parts, *([f"{BY_MODEL[by_model[2]]} {by_model[3]}"] if by_model else [])
     return f"{section(result_id)} {words.capital(analysis)}: {', '.join(details)}"
 
 
@@ -190,6 +210,8 @@ def as_printed(values):
 
 order = card.sort_values("verdict", key=lambda verdicts: verdicts != "differs", kind="stable").index.rename("figure")
 ours = run.results.reindex(order)
+if study.provenance.simulated:  # a simulated file can borrow real models' names
+    ours[order.str.contains(r"\.(?:rank_change|rating_change|rating)\.")] = None
 ours.loc[theirs["low"].isna(), ["low", "high"]] = None
 sv.say(
     f"{sv.ref('scorecard')} lists the paper's {len(theirs)} figures. This run has a counterpart for "

@@ -78,7 +78,8 @@ moves = moves.sort_values("move", key=abs, ascending=False)
 largest = by_feature.sum(axis=1).abs().idxmax()
 cause = by_feature.loc[largest].abs().idxmax()
 sv.answer(
-    f"The interval of the change in rating excludes zero for {words.out_of(moves['significant'].sum(), len(moves), 'model')}.",
+    "The interval of the change in rating excludes zero for "
+    f"{words.out_of(moves['significant'].sum(), len(moves), 'model')}.",
     f"{sv.ref('largest-moves')} shows the largest in this run.",
     sentences.large_moves(moves["rank_change"]),
     f"Under its full adjustment, the paper reports that {paper('joint.moved_10')} of {paper('joint.models')} models "

@@ -41,8 +41,8 @@ study = sv.Study(globals())
 battles = study.battles
 
 # %% [markdown] tags=["demo"]
-# On the demo, the tests have a known answer. Its voters add up the plain, uncapped differences between two answers, with
-# no interaction. They do care for MATTR, and they care less for bold and headers after several turns.
+# On the demo, the tests have a known answer. Its voters add up the plain, uncapped differences between two answers,
+# with no interaction. They do care for MATTR, and they care less for bold and headers after several turns.
 
 # %% [markdown]
 # ## Is the depth effect a matter of scale?
@@ -54,7 +54,8 @@ battles = study.battles
 # We refit that model on four scales: the paper's *total* difference $a - b$; the same *uncapped*, since a cap mostly
 # clips long conversations; the *per-turn* difference; and the *relative* one, $(a - b) / (a + b)$. A wrong scale can
 # invent a depth effect or hide one, so we also ask which scale the votes prefer. All four have the same battles and as
-# many parameters, so their likelihoods can be compared.
+# many parameters, so their likelihoods can be compared. [Known truth](14_known_truth.ipynb) tries this test on
+# such voters.
 
 # %%
 by_depth = battles.assign(depth=study.depth())[study.column("turns") > 0]

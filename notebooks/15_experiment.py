@@ -34,16 +34,19 @@ battles = study.battles
 # %% [markdown]
 # ## The design
 #
-# Show a voter one answer twice: once with its headings, bullets and bold, and once stripped of them. Toss a coin for
-# the sides. The words and the model are the same, so a preference that outlasts chance is caused by the markup. Take
-# one vote from each person, so that the votes are independent, and fix their number in advance.
+# Showing the same words twice would give the game away. So we use ordinary battles. Just before two answers are shown,
+# a coin picks one of them, and its headings, bullets and bold are stripped. The other is left alone. The coin does not
+# know which model is the better, so the stripped side must win half of the time unless markup *causes* votes. Count the
+# vote cast on that turn, take one from each person so that they are independent, and fix their number in advance.
 #
 # There are two questions. Does markup win votes? And does its pull fade in longer conversations, as the paper's
-# signalling hypothesis predicts? The effect here is that of all the markup against none, not of one standard step.
+# signalling hypothesis predicts? For the second we want as many votes on later turns as on first ones. Later turns are
+# scarce, so the trial takes all of those that it can, and only a few of the first.
 #
-# The analysis needs no ratings and no controls. With $m$ votes for the marked-up version and $p$ for the plain one, the
-# log-odds are $\ln(m/p)$, with a standard error of $\sqrt{1/m + 1/p}$. We compute them at each depth and take the
-# difference.
+# The analysis needs no ratings and no controls. With $m$ votes for the answer that kept its markup and $p$ for the
+# stripped one, the log-odds are $\ln(m/p)$, with a standard error of $\sqrt{1/m + 1/p}$. We compute them at each depth
+# and take the difference. This is the effect of all of an answer's markup, averaged over battles, and not that of one
+# standard step. An answer with none to strip dilutes it.
 
 
 # %%
@@ -62,7 +65,8 @@ def analyse(counts):
 # %% [markdown]
 # ## How many votes?
 #
-# We take the share of ties and of longer conversations from this run's data, and the fading from the paper's bold.
+# We take the share of ties from this run's data, and the fading from the paper's bold. The share of later turns says
+# how much of the arena's traffic must pass before there are enough of them.
 
 # %%
 theirs = sv.published()["value"]
@@ -73,18 +77,27 @@ deep = own_depth if 0 < own_depth < 1 else theirs["data.multi_turn"] / theirs["d
 fading = np.log1p(theirs["depth.formatting.multi.bold"] / 100) / np.log1p(theirs["depth.formatting.single.bold"] / 100)
 
 
-def chances(kept):
-    """Of each depth and vote, if this share of the log-odds is kept after several turns."""
-    wins = expit(np.log1p(effect / 100) * np.array([1, kept]))
-    return np.column_stack([(1 - ties) * wins, (1 - ties) * (1 - wins), [ties, ties]]) * [[1 - deep], [deep]]
+def designs_for(effect):
+    """For each question, the chance of each depth and vote. Half of the votes are at each depth."""
+    found = {}
+    for question, kept in {"effect": 1, "depth": fading}.items():
+        wins = expit(np.log1p(effect / 100) * np.array([1, kept]))
+        found[question] = np.column_stack([(1 - ties) * wins, (1 - ties) * (1 - wins), [ties, ties]]) / 2
+    return found
 
 
-designs = {"effect": chances(kept=1), "depth": chances(kept=fading)}
-sizes = {question: abs(np.divide(*analyse(design)[question])) for question, design in designs.items()}
-sv.need(
-    min(sizes.values()) > 3e-6, "With so small an `effect`, the experiment would need about a trillion votes or more."
-)
-votes = {question: int(np.ceil(normal_sample_size_one_tail(size, 0.8, 0.025))) for question, size in sizes.items()}
+def sizes_for(effect):
+    return {question: abs(np.divide(*analyse(design)[question])) for question, design in designs_for(effect).items()}
+
+
+def votes_for(effect):
+    return {x: int(np.ceil(normal_sample_size_one_tail(size, 0.8, 0.025))) for x, size in sizes_for(effect).items()}
+
+
+designs, sizes = designs_for(effect), sizes_for(effect)
+sv.need(min(sizes.values()) > 3e-6, "So small an `effect` would need about a trillion votes or more.")
+votes = votes_for(effect)
+plans = pd.DataFrame({size: votes_for(size) for size in sorted({5, 10, 20, 30, effect})}).T
 
 # %% [markdown]
 # Those sizes come from a normal approximation, so we also run each experiment 20,000 times on simulated voters. An
@@ -107,17 +120,29 @@ QUESTIONS = {"effect": "Does markup win votes?", "depth": "Does that fade with d
 study.record("experiment.{}.simulated_power", power, "percent")
 study.record("experiment.{}.votes", votes)
 
-sv.say(
-    f"Suppose that markup raises the odds of being preferred by {effect:g}%. To detect that 80% of the time, with a "
-    f"two-sided test at the 5% level, takes **{words.count(votes['effect'], 'vote')}**. Now suppose that the effect "
-    f"has this size after one turn, and keeps {fading:.0%} of its log-odds after several, as bold does in the paper "
-    f"({paper('depth.formatting.single.bold')}, then {paper('depth.formatting.multi.bold')}). To detect the fading "
-    f"takes **{words.count(votes['depth'], 'vote')}** ({sv.ref('experiment-power')})."
+sv.answer(
+    f"For a {effect:g}% change in the odds: {words.count(votes['effect'], 'vote')} to detect it, and "
+    f"{words.number(votes['depth'])} to detect its fading.",
+    "That is to succeed 80% of the time, with a two-sided test at the 5% level. The second figure supposes that the "
+    f"effect keeps {fading:.0%} of its log-odds after several turns, as bold does in the paper "
+    f"({paper('depth.formatting.single.bold')}, then {paper('depth.formatting.multi.bold')}). "
+    f"{sv.ref('experiment-sizes')} has other sizes of effect, and {sv.ref('experiment-power')} other numbers of votes.",
+)
+sv.table(
+    {
+        QUESTIONS["effect"]: plans["effect"].rename_axis("change in the odds"),
+        QUESTIONS["depth"]: plans["depth"],
+        "Arena votes meanwhile": np.ceil(plans["depth"] / 2 / min(deep, 1 - deep)),
+    },
+    "The votes that each question needs, and those that the arena must collect to supply the second.",
+    name="experiment-sizes",
+    labels=lambda size: f"{size:g}%",
+    whose="A plan, not a result",
 )
 sv.say(
-    f"The plan expects {words.share(deep)} of the votes to come after several turns,",
+    f"The plan expects {words.share(deep)} of the arena's votes to come after several turns,",
     "as in this run's data." if deep == own_depth else "as in the paper, because this run's data cannot say.",
-    f"It allows for the data's {words.share(ties)} of ties. Two versions of one answer may well draw more."
+    f"It allows for the data's {words.share(ties)} of ties."
     if ties
     else "The data holds no ties, so the counts are of decisive votes: the ties come on top.",
     f"The simulated experiments found the effect in {words.percent(power['effect'])} of the runs, and the fading in "
@@ -153,21 +178,22 @@ trial = 100 * np.expm1(pd.DataFrame({"odds_pct": value, "low": value - margin, "
 # %% tags=["hide-input"]
 study.record("experiment.trial", trial)
 if trial.at["depth", "high"] < 0:
-    verdict = "This trial detects the fading"
+    verdict = "One simulated trial detects the fading"
 elif trial.at["depth", "low"] > 0:
     verdict = "By bad luck, this trial finds a growth"
 else:
     verdict = "The fading was planted, but this trial misses it, as one such trial in five is expected to"
-sv.say(
+sv.answer(
+    f"{verdict}.",
     f"In one simulated trial of {words.count(counts.sum(), 'vote')}, markup changes the odds by "
-    f"{sv.estimate(trial, 'single')} after one turn and by {sv.estimate(trial, 'multi')} after several. {verdict}: the "
-    f"second odds differ from the first by {sv.estimate(trial, 'depth')} ({sv.ref('experiment-trial')})."
+    f"{sv.estimate(trial, 'single')} after one turn and by {sv.estimate(trial, 'multi')} after several. The "
+    f"second odds differ from the first by {sv.estimate(trial, 'depth')} ({sv.ref('experiment-trial')}).",
 )
 cast = pd.DataFrame(counts, pd.Index(["single", "multi"], name="votes"))
 sv.table(
     {
-        "For markup": cast[0],
-        "For plain": cast[1],
+        "For the marked-up side": cast[0],
+        "For the stripped side": cast[1],
         "Odds change": trial,
         "Planted": 100 * np.expm1(planted["value"]).rename("odds_pct"),
     },

@@ -187,6 +187,9 @@ class Parameters(Reading):
         description="With `by`: the group to compare the others with. "
         "Default: the period before, `human`, or the largest.",
     )
+    elsewhere: Names | None = Field(
+        default=None, description="Sources of human votes to set beside the paper's. With `+votes.csv`, that one too."
+    )
     n_arenas: int | None = Field(
         default=None, ge=10, le=10_000, description="Simulated arenas behind each known-truth result."
     )

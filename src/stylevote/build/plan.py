@@ -75,7 +75,7 @@ def plan(sections: list[Section], given: Mapping[str, Any]) -> dict[str, Job]:
             seen = Parameters.among(section.declared | passed)
         except ParameterError as error:
             raise ParameterError(f"In {section.name}: {error}") from None
-        reads = seen.model_dump_json(include={*READING, "benchmarks"})
+        reads = seen.model_dump_json(include={*READING, "benchmarks", "elsewhere"})
         if reads not in inputs:
             inputs[reads] = _inputs_key(seen)
         cells = content(section.notebook)
@@ -98,7 +98,8 @@ def book_key(manuscript: Path, page_keys: dict[str, str]) -> str:
 
 def _inputs_key(parameters: Parameters) -> str:
     benchmarks = parameters.benchmarks and _benchmarks_key(Path(parameters.benchmarks).expanduser())
-    return digest([fingerprint(reading_of(parameters)), benchmarks])
+    others = [fingerprint(Parameters(source=source.removeprefix("+"))) for source in parameters.elsewhere or ()]
+    return digest([fingerprint(reading_of(parameters)), benchmarks, others])
 
 
 def _benchmarks_key(path: Path) -> str:

@@ -12,6 +12,7 @@ from stylevote.estimates import UNITS, Estimates, tidy, unit_named
 from stylevote.features import POSITION
 from stylevote.listing import listing
 from stylevote.paper_figures import published
+from stylevote.provenance import Provenance
 from stylevote.report.markup import escape
 from stylevote.text.registry import MEASURES
 
@@ -33,6 +34,7 @@ BENCHMARKS = {
     "lmarena_style_controlled_overall": "LMArena, adjusted",
     "lmarena_style_controlled_french": "LMArena French, adjusted",
 }
+_SOURCES = {"llmfao": "LLMFAO", "vicuna80": "Vicuna-80", "pandalm": "PandaLM"}
 _TERMS = {POSITION: "being on side A"}
 _GLOSSES = {"ttr": "Distinct words (TTR)", "mattr": "Word variety (MATTR)"}
 _CODE = re.compile(r"(`[\w=]+`)")
@@ -134,6 +136,17 @@ def paper(result_id: str, *, interval: bool = False) -> str:
 def basis(results: Estimates) -> str:
     """Markdown for a caption: the sample behind a table from `summary` or `compare`, and its kind of interval."""
     return f"{message(results.attrs['basis'])}."
+
+
+def source(provenance: Provenance) -> str:
+    """What a page calls a set of votes."""
+    name = _SOURCES.get(provenance.name, provenance.name) if provenance.credit else provenance.name
+    return f"{name} (simulated)" if provenance.simulated else name
+
+
+def credits(origins: Iterable[Provenance]) -> str:
+    """For `whose`: the makers of several sets of votes."""
+    return " ".join(origin.credit or f"Votes: {source(origin)}." for origin in origins).rstrip(".")
 
 
 def count(value: float, singular: str, plural: str | None = None) -> str:

@@ -117,7 +117,10 @@ def input_paths(parameters: Parameters) -> list[Path]:
     source: Path | str | None = parameters.source if origin.files else None
     if origin.kind == "shipped":
         source = origin.files[parameters.source]
-    return [Path(given).expanduser() for given in (source, parameters.benchmarks) if given]
+    others = [
+        path for one in parameters.elsewhere or () for path in input_paths(Parameters(source=one.removeprefix("+")))
+    ]
+    return [Path(given).expanduser() for given in (source, parameters.benchmarks) if given] + others
 
 
 def text_bytes(source: str) -> int | None:
