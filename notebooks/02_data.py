@@ -162,7 +162,7 @@ sv.say(
     f"{sv.ref('data-flow')} accounts for every row.",
 )
 sv.table(
-    pd.DataFrame(rows, columns=["step", "removed", "left"]).astype({"removed": "Int64"}),
+    pd.DataFrame(rows, columns=["stage", "removed", "left"]).astype({"removed": "Int64"}),
     "From the rows of the input to each sample, in the order that the rules apply.",
     name="data-flow",
 )

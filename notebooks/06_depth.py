@@ -162,6 +162,10 @@ sv.answer(
 )
 report("joint", joint_slopes, joint_deltas, joint_apart)
 
+# %% [markdown] tags=["demo"]
+# The demo has about a third of the paper's battles. So a fade that was planted can fall short of significance here,
+# once we allow for thirteen tests.
+
 # %% [markdown]
 # Nobody is assigned a depth. People go on talking because of their task, or because the first answers fell short, so
 # a difference between the groups does not show that talking longer changes a voter. The

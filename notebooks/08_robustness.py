@@ -49,10 +49,11 @@ sv.say(
     f"{paper('diversity.short.mattr')} among short answers and {paper('diversity.long.mattr')} among long ones. Three "
     f"other measures of variety point the same way ({sv.ref('paper-diversity')})."
 )
+headline = pd.Index(words.HEADLINE, name="feature")
 checks = {"All battles": "joint.full", "Random pairs": "random_pairs.joint", "By weeks": "weekly.joint"}
 checks |= {"Short half": "diversity.short", "Long half": "diversity.long"}
 sv.table(
-    {title: sv.published(prefix).filter(words.HEADLINE, axis=0) for title, prefix in checks.items()},
+    {title: sv.published(prefix).reindex(headline) for title, prefix in checks.items()},
     "The paper's odds changes in the joint model, under each check. Each has its own standard deviation.",
     name="paper-checks",
     whose=words.PUBLISHED,
@@ -99,6 +100,7 @@ def report(check, odds, headers, more=None):
         {headers[0]: main, headers[1]: odds, **(more or {}), "Paper": theirs},
         f"Odds changes for one standard step. The check has {words.basis(odds)}",
         name=check.replace("_", "-"),
+        labels=sv.label,
     )
     sv.cautions(odds)
 

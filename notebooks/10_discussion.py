@@ -188,7 +188,8 @@ odds = joint.summary(n_bootstrap, adjust="fdr_bh")
 
 # %% tags=["hide-input"]
 sv.say(
-    f"**This run** has every measure for {words.share(joint.sample.share)} of its votes.",
+    f"**This run** has every measure for {words.share(joint.sample.share)} of its",
+    "simulated votes." if study.provenance.simulated else "votes.",
     sentences.verdicts(odds),
     sentences.large_moves(sv.fit(joint.battles).ranks - joint.ranks) if study.has("model_a") else "",
 )

@@ -111,8 +111,9 @@ kinds = {
     "chi2": "χ² statistic",
     "rating": "Rating, in points",
 }
+margins = pd.Series(CLOSE_WITHIN).rename_axis("kind of figure").to_frame()
 sv.table(
-    {"Close within": pd.Series(CLOSE_WITHIN).rename_axis("kind of figure")},
+    {"Close within": margins.assign(unit="proportion", decimals=[len(f"{x:g}".partition(".")[2]) for x in margins[0]])},
     "How far a figure may be from the published one, and still be close.",
     name="scorecard-margins",
     labels=kinds,

@@ -184,7 +184,7 @@ clear, values = mattr["significant"], mattr["odds_pct"]
 if not clear.any():
     answer = "MATTR is significant in no variant, so there is no association to explain."
 elif values[clear].min() < 0 < values[clear].max():
-    answer = "MATTR's sign depends on its neighbours, so it should not be read as a taste for varied words."
+    answer = "MATTR's sign depends on its neighbours, so its estimate can be read only together with theirs."
 elif not clear.all():
     lost = words.listing((VARIANTS[name] for name in values.index[~clear]), "or")
     answer = f"Perhaps: after correction for the number of tests, MATTR is not significant {lost}."
@@ -210,6 +210,10 @@ sv.table(
     name="stress-vocabulary",
     labels=lambda name: VARIANTS.get(name, words.term(name)),
 )
+
+# %% [markdown] tags=["demo"]
+# The demo's voters respond to TTR as well as to MATTR, with opposite signs. So here it is the fits without TTR that
+# mislead. Real votes do not say which model is the right one.
 
 # %% [markdown]
 # ## Do features interact?
@@ -268,6 +272,9 @@ sv.table(
     "a likelihood-ratio test's.",
     name="stress-pairs",
 )
+
+# %% [markdown] tags=["demo"]
+# The demo plants no product. Whatever these tests find is chance, or the length and depth that this model omits.
 
 # %% [markdown]
 # ## Did the fit converge?
@@ -365,7 +372,7 @@ def report_methods(prefix, name, both, opening, show=sv.answer):
         study.record(f"{prefix}.{model}.{{}}.battles", {method: len(fit.sample) for method, fit in fits.items()})
 
     odds = {x: pd.concat(found[x], names=["fit"]) for x in METHODS}
-    headline = "fit == 'formatting' or feature in ['bold', 'length', 'ttr', 'mattr']"
+    headline = "feature != 'position' and (fit == 'formatting' or feature in ['bold', 'length', 'ttr', 'mattr'])"
     odds = {method: rows.query(headline) for method, rows in odds.items()}
     rows = odds["paper"].index.union(odds["corrected"].index, sort=False)
     verdicts = {row: [verdict(odds[method], row) for method in METHODS] for row in rows}

@@ -118,7 +118,9 @@ def report(model, feature):
 
 def draw(model, features, caption):
     theirs = {"Compar:IA, published": sv.published(f"joint.{model}").loc[features]}
-    ours = {names[source]: odds[model].loc[source].filter(features, axis=0) for source in fits[model]}
+    ours = {
+        names[source]: odds[model].loc[source].filter(features, axis=0).rename_axis("feature") for source in fits[model]
+    }
     alt = f"The odds changes for {words.listing(map(words.term, features))} in the paper and in each set."
     sv.figure(charts.estimates(theirs | ours), caption, alt, name=f"elsewhere-{model}", whose=f"The paper. {WHOSE}")
 

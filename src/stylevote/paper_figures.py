@@ -41,6 +41,7 @@ def _all_figures() -> pd.DataFrame:
     filed = published_table("results").set_index("id").drop(columns="file")
     ids = filed.index.union(printed.index, sort=False)
     table = printed.astype({"value": float}).combine_first(filed).loc[ids, [*filed, "decimals"]]
+    table.loc[ids.str.endswith("_minus_raw"), "unit"] = "correlation_change"  # which is written with its sign
     return table.assign(
         significant=table["significant"].map({"yes": True, "no": False}).astype(object),
         decimals=table["decimals"].fillna(table["unit"].map(lambda unit: unit_named(unit).decimals)).astype(int),

@@ -18,8 +18,8 @@ from stylevote.report.markup import escape
 from stylevote.resources import ROOT
 
 SECTIONS = {section.name: section for section in read_sections(ROOT)}
-# The scorecard runs other notebooks, and known truth reads no votes.
-ON_VOTES = sorted(SECTIONS.keys() - {"11_scorecard", "14_known_truth"})
+# The scorecard runs other notebooks, and three pages bring their own data.
+ON_VOTES = sorted(SECTIONS.keys() - {"11_scorecard", "14_known_truth", "16_elsewhere", "17_judges"})
 ODD_NAMES = ["<script>x()</script>", "a|b", "*x*", "$1$", "{ref}", "=1+1"]
 
 

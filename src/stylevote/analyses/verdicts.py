@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from stylevote.estimates import unit_named
 from stylevote.provenance import Provenance
 
 CLOSE_WITHIN = {
@@ -61,8 +62,8 @@ def judge(paper: pd.DataFrame, ours: pd.DataFrame, provenance: Provenance) -> pd
 
 def verdict(result_id: str, paper: pd.Series, ours: Mapping[str, float]) -> str:
     """`same`, `close` or `differs`. The value and both ends of a published interval must all pass."""
-    fitted_count = _FITTED_COUNT.fullmatch(result_id)
-    limits = {"value": max(2, 0.02 * paper["value"]) if fitted_count else CLOSE_WITHIN.get(paper["unit"], 0)}
+    fitted_count, unit = _FITTED_COUNT.fullmatch(result_id), unit_named(paper["unit"]).recorded_as
+    limits = {"value": max(2, 0.02 * paper["value"]) if fitted_count else CLOSE_WITHIN.get(unit, 0)}
     if pd.notna(paper["low"]):
         limits |= dict.fromkeys(("low", "high"), _END_WITHIN * (paper["high"] - paper["low"]))
     decimals = int(paper["decimals"])

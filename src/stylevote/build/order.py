@@ -63,7 +63,8 @@ def _summary(cells: list[NotebookNode]) -> list[NotebookNode]:
                 answers[question] = f"{answers.get(question, '')} {block.answer}"
     rows = [f"| [{question}](#{_slug(question)}) |{answer} |" for question, answer in answers.items()]
     table = "\n".join([":::{table}", ":class: verdicts", "", "| Question | Answer |", "|---|---|", *rows, ":::"])
-    return [v4.new_markdown_cell(table)] if rows else []
+    comes_next = list(answers) == [_heading(cell) for cell in cells[:1]]
+    return [v4.new_markdown_cell(table)] if rows and not comes_next else []
 
 
 def _heading(cell: NotebookNode) -> str | None:

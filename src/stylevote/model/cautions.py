@@ -22,7 +22,7 @@ def fit_cautions(fit: Solution, clusters: Clusters) -> list[str]:
     cautions, sample = [], fit.sample
     if sample.share < MIN_SHARE:
         reason = max(sample.dropped.keys() - {TIE}, key=sample.dropped.__getitem__)
-        cautions.append(f"The fit keeps only {sample.share:.0%} of its battles. Most of the others have {reason}.")
+        cautions.append(f"The fit keeps only {sample.share:.1%} of its battles. Most of the others have {reason}.")
     left_out, features = fit.terms.left_out, fit.specification.features
     cautions += left_out_because({name: reason for name, reason in left_out.items() if name in features})
     if fit.terms.names and SEPARATES in map(left_out.get, features):
