@@ -92,12 +92,12 @@ def in_words(row):
     return f"{words.terms([row[1]])} in the {row[0]} model"
 
 
-def report(check, odds, headers, more=None):
+def report(check, odds, headers):
     study.record(check, odds)
     study.record(f"{check}.{{}}.battles", odds["battles"].groupby(level="model").first())
     theirs = sv.published(f"{check}.{{}}.{{}}", ["model", "feature"])
     sv.table(
-        {headers[0]: main, headers[1]: odds, **(more or {}), "Paper": theirs},
+        {headers[0]: main, headers[1]: odds, "Paper": theirs},
         f"Odds changes for one standard step. The check has {words.basis(odds)}",
         name=check.replace("_", "-"),
         labels=sv.label,
@@ -109,14 +109,22 @@ def report(check, odds, headers, more=None):
 # ## Does it matter who chose the models?
 #
 # A visitor who picks the two models may know their styles and have a favourite. So the paper refits on the battles
-# where the arena drew the pair. But those are most of the whole, so the two must look alike. To test for a difference,
-# we give the other battles slopes of their own.
+# where the arena drew the pair.
 
 # %%
 drawn = study.column("mode").str.lower() == "random"
 sv.need(drawn.any(), "This needs battles whose `mode` is `random`, and the data has none.")
 random_pairs = main_fits(battles[drawn]).summary()
 
+# %% tags=["hide-input"]
+sv.say(f"{sv.ref('random-pairs')} has this run's estimates on its {words.share(drawn.mean())} of random pairs.")
+report("random_pairs", random_pairs, ["All battles", "Random pairs"])
+
+# %% [markdown]
+# But the random pairs are part of the whole, so the two are bound to look alike. To test for a difference, we give the
+# other battles slopes of their own.
+
+# %%
 sv.need(not drawn.all(), "Every pair was drawn at random, so there is nothing to compare them with.")
 by_mode = battles.assign(chosen=~drawn)[battles["mode"].notna()]
 with_mode = sv.each(main.index.unique("model"), lambda model: fit_model(by_mode, model, slopes_by="chosen"))
@@ -133,10 +141,15 @@ sv.answer(
     else "The slopes do not detectably differ between random pairs and the others.",
     "In this run, the test of every difference being zero gives",
     f"{words.listing(f'{words.p_value(p)} in the {model} model' for model, p in mode_p.items())} "
-    f"({sv.ref('random-pairs')}).",
+    f"({sv.ref('mode-differences')}).",
     "The demo's voters ignore the mode, so that is chance." * bool(differ and study.is_demo),
 )
-report("random_pairs", random_pairs, ["All battles", "Random pairs"], {"δ: other pairs minus random": gaps})
+sv.table(
+    {"δ": gaps},
+    "The slope among the other pairs minus that among the random ones, in log-odds, with 95% intervals.",
+    name="mode-differences",
+    labels=sv.label,
+)
 
 # %% [markdown]
 # ## Do the intervals survive taking whole weeks?

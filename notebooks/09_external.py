@@ -165,7 +165,7 @@ matched = words.out_of(outcomes["model_here"].notna().sum(), len(outcomes), "ben
 sv.say(f"In this run, we found a rated model for {matched}.")
 
 # %% tags=["not-demo", "hide-input"]
-sv.say(f"{sv.ref('external-matches')} lists them.")
+sv.say(f"{sv.ref('external-matches')} lists the {len(outcomes):,} names.")
 sv.table(
     outcomes.sort_values("model_here", key=pd.notna, kind="stable"),
     "Every name in the benchmarks, with those that did not match first.",

@@ -40,7 +40,7 @@ def test_notebooks_declare_every_parameter_that_is_not_run_wide():
         assert section.declared.keys() & set(RUN_WIDE) <= {"source", "seed"}, section.name
         Parameters.among(section.declared)
     declared = {name for section in sections for name in section.declared}
-    assert declared >= Parameters.model_fields.keys() - set(RUN_WIDE)
+    assert declared >= Parameters.model_fields.keys() - {*RUN_WIDE, "anchor", "reference"}  # those are the commands'
 
 
 def test_the_book_is_whole_and_names_no_path_of_this_machine(built_book):

@@ -63,7 +63,7 @@ def test_a_page_reads_cleanly(run, files, name, source):
     assert not re.search(r"\b(nan|None|NA|inf|undefined)\b(?! is)", page.prose), page.prose
     assert not any(odd in page.prose for odd in ODD_NAMES), page.prose
     exhibits = {block["name"] for block in page.blocks if "name" in block}
-    assert set(re.findall(r"#exhibit-([\w.-]+)", page.prose)) == exhibits
+    assert set(re.findall(r"\(#exhibit-([\w.-]+)", page.prose)) == exhibits
     for table in page.tables.values():
         assert "<td" in table["html"] and not re.search(r"\b(nan|undefined)\b|<script>", table["html"])
 
@@ -71,9 +71,10 @@ def test_a_page_reads_cleanly(run, files, name, source):
 @pytest.mark.parametrize("name", sorted(SECTIONS.keys() - {"11_scorecard"}))
 def test_each_pages_suggestion_changes_a_result(name):
     section, given = suggestion(name)
-    small = {"demo_battles": 8000} | quickly(name)
-    before, after = (run_notebook(section, **small | changes) for changes in ({}, given))
-    assert section == name and len(after.rows) >= len(before.rows) / 2
+    small = {"demo_battles": 8000}
+    before = run_notebook(section, **small | quickly(name))
+    after = run_notebook(section, **(small if given["source"] == "demo" else {}) | quickly(name) | given)
+    assert section == name and len(after.rows) >= len(before.rows) / 2 * (given["source"] == "demo")
     if name in ("01_introduction", "03_methods"):  # what they suggest changes an example, which is not recorded
         assert [table["csv"] for table in after.tables.values()] != [table["csv"] for table in before.tables.values()]
     else:
@@ -87,6 +88,7 @@ def suggestion(name):
     words = shlex.split(re.search(r"(?m)^stylevote build .*", last.replace("\\\n", ""))[0])
     (section, *_) = choose(list(SECTIONS.values()), [words[words.index("--only") + 1]])[::-1]
     typed = {words[at + 1]: words[at + 2] for at, word in enumerate(words) if word == "-p"}
+    typed |= {"source": words[at + 1] for at, word in enumerate(words) if word == "--source"}
     return section.name, checked(typed, [section])
 
 

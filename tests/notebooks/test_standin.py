@@ -63,7 +63,7 @@ def test_the_scorecard_has_every_figure_and_no_verdict(book):
     card = pd.read_csv(next((book / "tables").glob("*scorecard.csv")))
     assert card["Id"].tolist() == published().index.tolist()
     assert "Verdict" not in card and card["This run"].notna().sum() > 200
-    assert "The replication was not run" in next((book / "html").rglob("11_scorecard.html")).read_text("utf-8")
+    assert "Not yet: the battle-level results" in next((book / "html").rglob("11_scorecard.html")).read_text("utf-8")
 
 
 def test_every_page_says_that_the_votes_are_simulated(book):

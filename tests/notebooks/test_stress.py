@@ -95,13 +95,13 @@ def test_mattr_that_only_stands_in_for_length_vanishes_without_ttr_and_with_log_
         verdicts = page.under(f"stress.{measure}")["significant"]
         assert verdicts[f"joint.{measure}"]
         assert not verdicts[[f"without_ttr.{measure}", f"both.{measure}"]].any()
-    assert "depends on MATTR's neighbours" in page.prose
+    assert "MATTR is not significant" in page.prose
 
 
 def test_a_taste_for_mattr_survives_every_variant(run):
     page = run(PAGE, wordy(4).drop(columns=["hdd_a", "hdd_b"]), "MATTR", method="paper")
     assert (page.under("stress.mattr").filter(like=".mattr", axis=0)["low"] > 0).tolist() == [True] * 4
-    assert "does not explain MATTR away" in page.prose and "HD-D" not in page.prose
+    assert "Not in these forms" in page.prose and "HD-D" not in page.prose
 
 
 @pytest.mark.parametrize("method", ["paper", "corrected"])

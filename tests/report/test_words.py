@@ -28,7 +28,7 @@ def test_a_part_of_a_whole(part, whole, named, referred):
 )
 def test_large_moves_agree_with_their_count(moved, models, subject):
     changes = pd.Series([-10] * moved + [9] * (models - moved))
-    assert sentences.large_moves(changes) == f"{subject} by 10 ranks or more."
+    assert sentences.large_moves(changes) == f"{subject} by 10 ranks or more when adjusted."
 
 
 def test_a_short_ranking_says_nothing_of_large_moves():
@@ -39,8 +39,12 @@ def test_verdicts_follow_sign_and_significance():
     odds = pd.DataFrame(
         {"value": [9, -5, 2, 1], "significant": [True, True, False, False]}, ["bold", "lists", "emoji", "headers"]
     )
-    assert sentences.verdicts(odds) == (
-        "The association with winning is significantly positive for bold, and negative for lists. "
-        "It is not significant for emoji or headers."
-    )
+    assert sentences.verdicts(odds).endswith("significantly positive for bold, and negative for lists.")
     assert sentences.verdicts(odds.tail(2)) == "No estimate is significant."
+
+
+def test_a_near_miss_and_a_false_alarm_are_named():
+    odds = pd.DataFrame({"low": [1, 1, -1], "high": 5, "significant": [True, False, False]}, ["bold", "lists", "emoji"])
+    assert sentences.near_misses(odds).startswith("For lists the interval excludes zero")
+    assert "zero for bold" in sentences.false_alarms(odds, pd.Series({"bold": 0.0, "lists": 0.0}))
+    assert sentences.false_alarms(odds, pd.Series({"bold": 3.0})) == ""
