@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 from nbformat import v4
 
-from stylevote.build.render import render
+from stylevote.build.render import started_renderer
 from stylevote.provenance import Provenance
 from stylevote.resources import ROOT
 
@@ -32,5 +32,6 @@ def render_book(folder, pages, votes=DEMO, out="out"):
             shutil.copy(ROOT / name, sources)
     metadata = {"language_info": {"name": "python"}}
     notebooks = {name: v4.new_notebook(cells=cells, metadata=metadata) for name, cells in pages.items()}
-    render(sources, notebooks, votes, folder / out)
+    with started_renderer(sources) as renderer:
+        renderer.render(notebooks, votes, folder / out)
     return folder / out

@@ -1,6 +1,7 @@
 """Tiny books, whose notebooks start in a second and whose pages need no Sphinx."""
 
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -27,14 +28,16 @@ def report(**values):
 """
 
 
-def plain_render(sources, executed, votes, out):
-    (out / "html").mkdir()
-    (out / "html" / "index.html").write_text(" ".join(executed))
+class PlainRenderer:
+    def render(self, executed, votes, out):
+        (out / "html").mkdir()
+        (out / "html" / "index.html").write_text(" ".join(executed))
 
 
 class Project:
     def __init__(self, root):
         self.root, self.out = root, root / "_build" / "votes"
+        self.renderer = PlainRenderer()
         (root / "notebooks").mkdir()
         shutil.copy(ROOT / "_config.yml", root)
         (root / "votes.csv").write_text("model_a,model_b,winner\nx,y,model_a\nx,y,model_b\n")
@@ -72,5 +75,6 @@ class Project:
 def project(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("STYLEVOTE_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr("stylevote.build.render.render", plain_render)
-    return Project(tmp_path)
+    project = Project(tmp_path)
+    monkeypatch.setattr("stylevote.build.book.started_renderer", lambda _: nullcontext(project.renderer))
+    return project

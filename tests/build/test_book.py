@@ -8,6 +8,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from stylevote import StylevoteError
@@ -37,7 +38,7 @@ def test_only_what_changed_runs_again_and_pages_never_mix(project, capsys):
     assert (project.pages(), project.results()) == (["00_overview"], {"rows": "3"})
 
 
-def test_kernels_are_ours_and_the_scorecard_comes_last(project, monkeypatch, capsys):
+def test_kernels_are_ours_and_the_scorecard_follows_its_sections(project, monkeypatch, capsys):
     for name in ("python3", "stylevote"):
         foreign = project.root / "jupyter" / "kernels" / name
         foreign.mkdir(parents=True)
@@ -50,13 +51,52 @@ seconds = json.loads(Path(os.environ["STYLEVOTE_RECORDED"]).read_text())["second
 report(timed=" ".join(seconds), threads=os.environ["OMP_NUM_THREADS"])"""
     monkeypatch.setenv("EXPECTED_PREFIX", sys.prefix)
     project.add("11_scorecard", code=code)
-    project.add("15_experiment", "effect = 25.0", "report(effect=effect)")
+    project.add("04_formatting", "effect = 25.0", "report(effect=effect)")
 
-    assert project.build()[-1] == "11_scorecard"
-    assert project.results() == {"rows": "2", "timed": "00_overview 15_experiment", "threads": "1", "effect": "25.0"}
+    assert [name for name in project.build() if name != "00_overview"] == ["04_formatting", "11_scorecard"]
+    assert project.results() == {"rows": "2", "timed": "04_formatting", "threads": "1", "effect": "25.0"}
     assert "UserWarning" in capsys.readouterr().err
     for content in project.snapshot().values():
         assert str(project.root).encode() not in content and sys.prefix.encode() not in content
+
+
+def test_an_edit_to_the_prose_runs_nothing_and_reaches_the_page(project):
+    def cells():
+        notebook = nbformat.read(project.out / "notebooks" / "04_formatting.ipynb", 4)
+        nbformat.validate(notebook)
+        return [cell.source.splitlines()[0] for cell in notebook.cells]
+
+    project.add("04_formatting", code="report(bold=1)")
+    project.build()
+    code, script = cells(), Path("notebooks/04_formatting.py")
+    prose = "# %% [markdown]\n# {}\n\n".format
+    edited = script.read_text().replace("# %%\nimport", prose("Middle") + "# %%\nimport")
+    script.write_text(f"{prose('First')}{edited}\n{prose('Last')}")
+    assert project.build() == []
+    assert cells() == ["First", code[0], "# Parameters", "Middle", *code[2:], "Last"]
+    assert project.results()["bold"] == "1"
+
+
+def test_the_scorecard_runs_again_only_for_other_results(project):
+    project.add("11_scorecard")
+    project.add("04_formatting", code="report(bold=1)")
+    project.build()
+    project.add("04_formatting", code="report(bold=1); print('reworded')")
+    assert project.build() == ["04_formatting"]
+    project.add("04_formatting", code="report(bold=2)")
+    assert project.build() == ["04_formatting", "11_scorecard"]
+
+
+def test_a_rebuild_that_runs_nothing_loads_no_heavy_library(project):
+    project.build()
+    project.touch_contents()
+    code = """import sys
+from unittest.mock import MagicMock
+from stylevote.build import book
+book.started_renderer = MagicMock()
+book.build_book({"source": "votes.csv"})
+print(*{"jupytext", "numpy", "pandas", "papermill"} & set(sys.modules))"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
 
 
 def test_a_failure_is_named_and_leaves_the_previous_book(project, monkeypatch):
@@ -78,7 +118,7 @@ def test_a_failure_is_named_and_leaves_the_previous_book(project, monkeypatch):
     def full_disk(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("stylevote.build.render.render", full_disk)
+    monkeypatch.setattr(project.renderer, "render", full_disk)
     project.touch_contents()
     with pytest.raises(StylevoteError, match="No space left"):
         project.build("0")

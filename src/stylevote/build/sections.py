@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import jupytext
 from nbformat import NotebookNode
 
 from stylevote.build.contents import listed_pages
+from stylevote.build.program import program_key
+from stylevote.cache import cached, digest
 from stylevote.console import say
 from stylevote.errors import InputError, ParameterError
 from stylevote.parameter_cell import assigned_values
@@ -48,14 +49,26 @@ def read_sections(manuscript: Path) -> list[Section]:
 def _read_pair(halves: list[Path]) -> Section:
     last, *others = sorted(halves, key=lambda half: half.stat().st_mtime_ns, reverse=True)
     try:
-        notebook = jupytext.read(last)
+        notebook = _read(last)
         declared = _declared(notebook)
-        behind = [other for other in others if content(jupytext.read(other)) != content(notebook)]
+        behind = [other for other in others if content(_read(other)) != content(notebook)]
     except (ValueError, SyntaxError) as error:
         raise InputError(f"Cannot read the notebook {last.stem}: {error}") from None
     for other in behind:
         say(f"Using {last.name}, which was edited after {other.name}.")
     return Section(last.stem, notebook, declared)
+
+
+def _read(half: Path) -> NotebookNode:
+    """Cached, since parsing every notebook takes longer than rendering the one that changed."""
+    text = half.read_text(encoding="utf-8")
+
+    def parse() -> NotebookNode:
+        import jupytext
+
+        return jupytext.reads(text, {"extension": half.suffix})
+
+    return cached("sections", [half.suffix, digest(text), program_key()], parse, code=())
 
 
 def _declared(notebook: NotebookNode) -> dict[str, Any]:

@@ -67,4 +67,5 @@ def notebook_file(notebook: NotebookNode) -> bytes:
     """The same notebook is the same file: cells are numbered, where nbformat would give them random ids."""
     cells = [cell | {"id": f"cell-{position}"} for position, cell in enumerate(notebook.cells)]
     numbered = notebook | {"cells": cells, "nbformat_minor": max(notebook.nbformat_minor, 5)}  # the first with ids
-    return json.dumps(numbered, indent=1, sort_keys=True, ensure_ascii=False).encode(errors="replace")
+    # Lines without indents, which would send json to its slow encoder.
+    return json.dumps(numbered, separators=(",\n", ": "), sort_keys=True, ensure_ascii=False).encode(errors="replace")
