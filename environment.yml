@@ -30,6 +30,7 @@ dependencies:
   - pyromark
   - python-calamine
   - pyyaml
+  - pyzmq
   - regex
   - requests
   - rich

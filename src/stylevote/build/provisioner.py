@@ -1,7 +1,9 @@
 """Starting a kernel as a copy of a process that has imported the libraries, which saves each page a second or two."""
 
 import asyncio
+import math
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty
@@ -56,13 +58,13 @@ class EagerClient(AsyncKernelClient):
 
     async def wait_for_ready(self, timeout: float | None = None) -> None:
         # The spare replies do no harm, since nbclient matches each reply to its request.
-        async with asyncio.timeout(timeout):
-            while await self.is_alive():
-                self.kernel_info()
-                with suppress(Empty):
-                    await self.iopub_channel.get_msg(timeout=0.05)
-                    return
-        raise RuntimeError("Kernel died before it was ready")
+        deadline = time.monotonic() + (timeout or math.inf)
+        while await self.is_alive() and time.monotonic() < deadline:
+            self.kernel_info()
+            with suppress(Empty):
+                await self.iopub_channel.get_msg(timeout=0.05)
+                return
+        raise RuntimeError("Kernel did not start")
 
 
 def manager_class(scratch: Path, environment: dict[str, str], started: list[ForkedKernel]) -> type[AsyncKernelManager]:

@@ -74,14 +74,17 @@ def _serve() -> None:
     for name in (*builtin_extensions, *_SLOW_TO_IMPORT):
         import_module(name)
     arguments = json.loads(sys.stdin.readline())
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # Through another descriptor, because on Windows a pending read of standard input can block an import.
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    threading.Thread(target=_exit_with_parent, args=[pipe], daemon=True).start()
     main(arguments, standalone_mode=False)
     os._exit(0)  # without the wait for Python to free every page
 
 
-def _exit_with_parent() -> None:
+def _exit_with_parent(pipe: int) -> None:
     """Or Sphinx would go on writing in a folder that the next build has taken over."""
-    os.read(sys.stdin.fileno(), 1)  # returns when the parent's end of the pipe closes
+    os.read(pipe, 1)  # returns when the parent's end closes
     os._exit(1)
 
 
