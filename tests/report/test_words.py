@@ -40,7 +40,7 @@ def test_verdicts_follow_sign_and_significance():
         {"value": [9, -5, 2, 1], "significant": [True, True, False, False]}, ["bold", "lists", "emoji", "headers"]
     )
     assert sentences.verdicts(odds).endswith("significantly positive for bold, and negative for lists.")
-    assert sentences.verdicts(odds.tail(2)) == "No estimate is significant."
+    assert sentences.verdicts(odds.tail(2)) == "No feature's association with winning is significant."
 
 
 def test_a_near_miss_and_a_false_alarm_are_named():

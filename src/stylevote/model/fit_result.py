@@ -23,7 +23,7 @@ from stylevote.model.inference import EstimateUnit, Intervals
 from stylevote.model.sample import Sample
 from stylevote.model.sandwich import Sandwich
 from stylevote.model.solution import Solution
-from stylevote.model.terms import groups_in, slope_name
+from stylevote.model.terms import NEVER_VARIES, groups_in, slope_name
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -188,8 +188,12 @@ class Fit(Solution):
         """Raise `NotEstimable` if features were asked for and none has an estimate. Position alone is too little."""
         asked = set(self.specification.features)
         if asked and (asked - {POSITION} or asked).isdisjoint(self.terms.names):
-            reasons = "; ".join(f"`{name}`: {reason}" for name, reason in self.left_out.items())
-            raise NotEstimable(f"No feature can be estimated from these battles ({reasons}).")
+            # Length differs most often, so its reason says most about the battles.
+            reasons = sorted(self.left_out.items(), key=lambda one: (one[0] != "length", one[1] == NEVER_VARIES))
+            shown = "; ".join(f"`{name}`: {reason}" for name, reason in reasons[:2]) + "; and so on" * (
+                len(reasons) > 2
+            )
+            raise NotEstimable(f"No feature can be estimated from these battles ({shown}).")
 
     def _slope_terms(self) -> tuple[object, dict[tuple[object, str], str]]:
         """The reference group, and the name of each δ that has an estimate, by group and feature."""

@@ -15,7 +15,7 @@ def verdicts(odds: pd.DataFrame) -> str:
     ordered = tidy(odds).sort_values("value", key=abs, ascending=False)
     clear = ordered["significant"].astype(bool)
     if not clear.any():
-        return f"{'No estimate is' if len(odds) > 1 else 'The estimate is not'} significant."
+        return "No feature's association with winning is significant."
     signs = {"positive": clear & (ordered["value"] > 0), "negative": clear & (ordered["value"] < 0)}
     found = [f"{sign} for {words.terms(ordered.index[chosen])}" for sign, chosen in signs.items() if chosen.any()]
     return f"The association with winning is significantly {', and '.join(found)}."
