@@ -2,9 +2,11 @@
 
 import re
 import runpy
+import shlex
 import subprocess
 import sys
 import tomllib
+from itertools import pairwise
 
 import pytest
 import yaml
@@ -54,3 +56,11 @@ def test_versions_and_pins_follow_the_project():
     for requirement in sum(project["optional-dependencies"].values(), project["dependencies"]):
         name = re.match(r"[\w.-]+", requirement)[0].lower().replace("_", "-")
         assert f"\n{name}==" in f"\n{pins}", "run `make pins`"
+
+
+def test_the_readmes_outputs_are_what_its_commands_print(command):
+    tokens = [token for token in MarkdownIt().parse(PAGES[0].read_text(encoding="utf-8")) if token.type == "fence"]
+    shown = [(asked, printed) for asked, printed in pairwise(tokens) if printed.info == "text"]
+    assert len(shown) == 2
+    for asked, printed in shown:
+        assert printed.content in command(*shlex.split(asked.content.splitlines()[-1])[1:], COLUMNS="100").stdout
