@@ -24,11 +24,12 @@ function rowText(row) {
   return cells.join(" · ");
 }
 
-// A term is defined where the text sets it off, or where it names a row of a table written by hand.
+// A term is defined where the text sets it off, or where a table written by hand follows it with words.
 function termsDefinedBy(node) {
   if (node.closest(".exhibit")) return [];
   if (node.matches("dt")) return [node];
-  return [...node.querySelectorAll(node.matches("tr") ? "td:first-child, td:first-child code" : "em, strong")];
+  if (!node.matches("tr")) return [...node.querySelectorAll("em, strong")];
+  return /\p{L}/u.test(textOf(node.cells[1])) ? [...node.querySelectorAll("td:first-child, td:first-child code")] : [];
 }
 
 function* passagesOf(body) {

@@ -79,7 +79,7 @@ def test_every_download_has_its_tables_rows_and_columns_as_numbers(site):
     for exhibit in exhibits:
         text = (site / "notebooks" / exhibit.select_one("a[download]")["href"]).read_text("utf-8")
         saved = pd.read_csv(io.StringIO(text), dtype=str, keep_default_na=False)
-        assert set(saved.pop("Source")) == {exhibit.select("figcaption em")[-1].text.removesuffix(".")}
+        assert set(saved.pop(saved.columns[-1])) == {exhibit.select("figcaption em")[-1].text.removesuffix(".")}
         rows = [row.select("td") for row in exhibit.select("tbody tr")]
         # A column of the page is one of the file, with its unit, followed by any that hold its interval or verdict.
         names = [name for name in saved if not re.search(r", (low|high|significant|unit)$", name)]
@@ -92,7 +92,8 @@ def test_every_download_has_its_tables_rows_and_columns_as_numbers(site):
 
 def says(cell, value, *interval):
     """Whether a cell of the page shows these values of the file, but for rounding."""
-    if not cell.has_attr("data-value"):
+    is_label = "row-name" in cell["class"] or any(map(str.isalpha, cell.text))  # "5%", "80 prompts"
+    if not cell.has_attr("data-value") or (is_label and cell.text == value):
         return cell.text == {"": "–", "True": "yes", "False": "no"}.get(value, value)
     if cell.text.startswith("<"):
         return 0 <= float(value) <= float(cell["data-value"]) + 0.001

@@ -40,7 +40,7 @@ def test_written_estimates_sort_by_their_leading_number():
 
 
 def test_names_that_start_with_digits_are_words():
-    assert all(cell["class"] == ["word"] for cell in cells(["01-ai", "7b-chat", "4o"]))
+    assert all(cell["class"] == ["word"] for cell in cells(["01-ai", "7b-chat", "4o", "124 voters and 13 prompts"]))
 
 
 def test_the_csv_holds_the_data_behind_the_table():

@@ -26,7 +26,7 @@ def for_book(markdown: str, page: str, absent: Collection[str]) -> str:
     def rewrite(match: re.Match[str]) -> str:
         if match["maths"] and (tag := _TAG.search(match["maths"])):
             return f"$${_TAG.sub('', match['maths']).rstrip()}\n$$ ({label(page, tag[1])})"
-        if match["words"] is None:
+        if match["words"] is None or "://" in match["path"]:
             return match[0]
         kind, _, name = (match["fragment"] or "").partition("-")
         if not match["path"] and kind in ("exhibit", "equation"):

@@ -111,8 +111,9 @@ def _download_link(address: str, words: str) -> str:
 
 def _with_source(table: str, whose: str) -> str:
     header, *rows = csv.reader(io.StringIO(table))
+    added = "Source of the numbers" if "Source" in header else "Source"
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([[*header, "Source"], *([*row, whose] for row in rows)])
+    csv.writer(text, lineterminator="\n").writerows([[*header, added], *([*row, whose] for row in rows)])
     return text.getvalue()
 
 

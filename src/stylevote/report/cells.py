@@ -15,7 +15,9 @@ Format = Callable[[Any], str]
 
 MISSING = "–"
 _LEADING_NUMBER = re.compile(r"[<>≤≥≈±×]?\s*([+−-]?(?:\d[\d,]*(?:\.\d+)?(?:e[+−-]?\d+)?|∞))(?=$|[\s%×–/*†])")
+_TWO_WORDS = re.compile(r"[A-Za-z] [A-Za-z]")  # a phrase such as "124 voters and 13 prompts" is no number
 _WRAPS_FROM = 30  # characters
+_LONGEST_INTERVAL = 24  # characters of a value with its interval, past which a line may break between the two ends
 
 
 def table_html(frame: pd.DataFrame, name_columns: int) -> str:
@@ -41,7 +43,9 @@ def _column(header: str, values: pd.Series, names_rows: bool) -> list[str]:
     cells = [f'<th scope="col" {shared}>{literal_html(header)}</th>']
     for text, key in zip(texts, keys, strict=True):
         sort = f' data-value="{np.nan_to_num(key):.12g}"' if numeric and key is not None else ""
-        cells.append(f"<td {shared}{sort}>{literal_html(text)}</td>")
+        # Or one wild interval would widen the whole column.
+        breakable = text.replace("\N{NO-BREAK SPACE}", " ") if numeric and len(text) > _LONGEST_INTERVAL else text
+        cells.append(f"<td {shared}{sort}>{literal_html(breakable)}</td>")
     return cells
 
 
@@ -52,7 +56,7 @@ def _is_number(value: object) -> bool:
 def _sort_key(value: Any, text: str) -> float | None:
     if _is_number(value):
         return float(value)
-    match = _LEADING_NUMBER.match(text)
+    match = not _TWO_WORDS.search(text) and _LEADING_NUMBER.match(text)
     return float(match[1].replace(",", "").replace("−", "-").replace("∞", "inf")) if match else None
 
 
