@@ -88,7 +88,8 @@ def suggestion(name):
     words = shlex.split(re.search(r"(?m)^stylevote build .*", last.replace("\\\n", ""))[0])
     (section, *_) = choose(list(SECTIONS.values()), [words[words.index("--only") + 1]])[::-1]
     typed = {words[at + 1]: words[at + 2] for at, word in enumerate(words) if word == "-p"}
-    typed |= {"source": words[at + 1] for at, word in enumerate(words) if word == "--source"}
+    if "--source" in words:
+        typed["source"] = words[words.index("--source") + 1]
     return section.name, checked(typed, [section])
 
 
