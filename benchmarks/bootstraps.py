@@ -19,13 +19,13 @@ from notebook_runner import run_notebook  # noqa: E402
 
 # Row -> what it is, its target, its notebook, and the headings there under which it is fitted.
 FAMILIES = {
-    "joint": ("The joint model", 600, "05_language", "All features"),
+    "joint": ("The joint model", 1000, "05_language", "all features"),
     "uncapped": ("Formatting, uncapped, and the raw ratings", 150, "04_formatting", "Which features", "Who moves"),
     "products": ("Products of features", 150, "04_formatting", "Which features", "in pairs"),
-    "depth": ("Depth", 150, "06_depth", "One turn", "With length"),
+    "depth": ("Depth", 150, "06_depth", "several turns", "with length"),
     "topics": ("Depth with slopes by topic", 150, "07_topics", "just topic"),
     "strata": ("Within each topic and task", 150, "07_topics", "each topic", "each task"),
-    "weekly": ("Whole weeks", 150, "08_robustness", "main models", "Whole weeks"),
+    "weekly": ("Whole weeks", 150, "08_robustness", "main models", "whole weeks"),
 }
 # Where a row's cells also repeat another row's bootstrap, how to tell its own.
 _OWN = {

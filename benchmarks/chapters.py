@@ -1,4 +1,4 @@
-"""The paper's chapters, from a battle table and an empty cache to HTML: at its size, at ten times, on one core."""
+"""The whole book, from a battle table and an empty cache to HTML: at its size, at ten times, on one core."""
 
 from functools import cache
 
@@ -11,7 +11,6 @@ from report import Check, Line, duration, race, verdict, within
 import stylevote as sv
 from stylevote.report.results import results_frame
 
-_SECTIONS = [word for number in range(12) for word in ("--only", number)]
 _FIGURES = ["value", "low", "high"]
 _ONE_CORE = dict.fromkeys(("LOKY_MAX_CPU_COUNT", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
@@ -20,7 +19,7 @@ _ONE_CORE = dict.fromkeys(("LOKY_MAX_CPU_COUNT", "OMP_NUM_THREADS", "OPENBLAS_NU
 def _build(workload, source, **variables):
     """The finished command, and the figures of its book."""
     folder, parameters = workload.folder(), flags(workload.reading | workload.resampling)
-    words = ("build", "--source", source, "--out", "book", *_SECTIONS, *parameters)
+    words = ("build", "--source", source, "--out", "book", *parameters)
     finished = launch("stylevote", *words, folder=folder, **variables)
     return finished, pd.read_csv(folder / "book/results.csv", index_col="id")[_FIGURES]
 
@@ -30,9 +29,9 @@ def chapters(workload):
     families = sv.each(FAMILIES, lambda name: measured(workload, name)).values()
     expected = results_frame({name: row for family in families for name, row in family.results.items()}.values())
     check = _same_figures(figures, expected[_FIGURES])
-    rival = f"their {sum(family.resamples for family in families):,} refits by scikit-learn, scaled up"
+    rival = f"the paper's {sum(family.resamples for family in families):,} refits by scikit-learn, scaled up"
     baseline = sum(family.baseline_seconds for family in families)
-    yield race("The paper's chapters, to HTML", finished.seconds, baseline, rival, 100, check)
+    yield race("The whole book", finished.seconds, baseline, rival, 250, check)
 
 
 def tenfold(workload):
@@ -42,11 +41,11 @@ def tenfold(workload):
     (small, few), (large, many) = (_build(workload, source) for source in (workload.file, workload.save(larger)))
     growth, absent = large.seconds / small.seconds, few.index.difference(many.index)
     yield Line(
-        f"The paper's chapters on {len(larger):,} battles, drawn from the table",
+        f"The whole book on {len(larger):,} battles, drawn from the table",
         f"{duration(large.seconds)}, {large.gigabytes:.2f} GB",
         f"{duration(small.seconds)}, {small.gigabytes:.2f} GB: a tenth of the battles",
         f"{growth:.1f}× the time",
-        f"{verdict('12× at most', growth <= 12)}; {verdict('4 GB', large.gigabytes < 4)}",
+        f"{verdict('10× at most', growth <= 10)}; {verdict('4 GB', large.gigabytes < 4)}",
         Check(absent.empty, f"has {len(few) - len(absent):,} of the smaller book's {len(few):,} figures"),
     )
 
@@ -54,7 +53,7 @@ def tenfold(workload):
 def cores(workload):
     (every, expected), (one, figures) = _build(workload, workload.file), _build(workload, workload.file, **_ONE_CORE)
     yield Line(
-        "The paper's chapters with one worker and one thread",
+        "The whole book with one worker and one thread",
         duration(one.seconds),
         f"{duration(every.seconds)}: every core",
         check=_same_figures(figures, expected),

@@ -1,22 +1,15 @@
-"""What the other ranking libraries are asked to do. It runs in their environment, without stylevote."""
+"""What arena-rank is asked to do. It runs in the peers' environment, without stylevote."""
 
 import json
 import sys
-from functools import partial
 from pathlib import Path
 
-import choix
-import evalica
 import jax
-import numpy as np
 import pandas as pd
 from arena_rank.models.contextual_bradley_terry import ContextualBradleyTerry, fit_single_bootstrap_sample
 from arena_rank.utils.data_utils import ContextualPairDataset
 from joblib import Parallel, cpu_count, delayed
 from timing import timed, warm
-
-_ACCURACY = 1e-6  # log-odds
-_TOLERANCES = [10.0**-digits for digits in range(2, 13)]
 
 
 def _dataset(votes, standardise=False):
@@ -73,45 +66,8 @@ def bootstrap(votes, refits, seed):
     return {"seconds": timed(lambda: resample(count))[0] / count, "default": ratings, "converged": converged(votes)}
 
 
-def _coded(votes):
-    """Both libraries are far quicker on codes than on names, so they get codes."""
-    codes, models = pd.factorize(pd.concat([votes["model_a"], votes["model_b"]]))
-    winners, labels = pd.factorize(votes["winner"])
-    return *codes.reshape(2, -1), winners, labels, models
-
-
-def _evalica(votes, tolerance):
-    a, b, winners, labels, models = _coded(votes)
-    kinds = {"model_a": evalica.Winner.X, "model_b": evalica.Winner.Y, "tie": evalica.Winner.Draw}
-    outcomes = np.array([kinds[label] for label in labels], object)[winners].tolist()
-    found = evalica.bradley_terry(a, b, outcomes, pd.RangeIndex(len(models)), tolerance=tolerance, limit=100_000)
-    strengths = np.log(found.scores.sort_index().to_numpy())
-    return pd.Series(strengths - strengths.mean(), models)
-
-
-def _choix(votes, tolerance):
-    """Its quickest solver, which takes a matrix of wins. NumPy tallies that."""
-    a, b, winners, labels, models = _coded(votes)
-    score, size = np.array([{"model_a": 1, "model_b": 0, "tie": 0.5}[label] for label in labels])[winners], len(models)
-    pairs = a * size + b
-    won, played = (np.bincount(pairs, weights, size**2).reshape(size, size) for weights in (score, None))
-    strengths = choix.ilsr_pairwise_dense(won + (played - won).T, max_iter=10_000, tol=tolerance)
-    return pd.Series(strengths - strengths.mean(), models)
-
-
-def raw(votes):
-    """Each library at the loosest tolerance that brings it within `_ACCURACY` of its own optimum."""
-    answers = {}
-    for name, solve in {"evalica": partial(_evalica, votes), "choix": partial(_choix, votes)}.items():
-        best = solve(_TOLERANCES[-1])
-        tolerance = next(loose for loose in _TOLERANCES if (solve(loose) - best).abs().max() <= _ACCURACY)
-        seconds, strengths = warm(partial(solve, tolerance), repeats=5)
-        answers[name] = {"seconds": seconds, "strengths": strengths.to_dict()}
-    return answers
-
-
 if __name__ == "__main__":
     task, folder, options = sys.argv[1:]
-    tasks = {function.__name__: function for function in (recipe, sandwich, bootstrap, raw)}
+    tasks = {function.__name__: function for function in (recipe, sandwich, bootstrap)}
     answer = tasks[task](pd.read_parquet(Path(folder, "votes.parquet")), **json.loads(options))
     Path(folder, "answer.json").write_text(json.dumps(answer))

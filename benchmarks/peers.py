@@ -10,13 +10,13 @@ from workload import ROOT
 
 PINS = Path(__file__).with_name("peers.txt")
 HOME = ROOT / ".venv-peers"
-NAMES = ("arena-rank", "evalica", "choix", "jax")
+NAMES = ("arena-rank", "evalica", "jax")
 
 
 def ask(task, votes, folder, **options):
     """Run a task of peer_tasks.py on the votes. Columns beside the models and the winner are features."""
     votes.to_parquet(folder / "votes.parquet", index=False)
-    _run(_python(), Path(__file__).with_name("peer_tasks.py"), task, folder, json.dumps(options))
+    _run(python(), Path(__file__).with_name("peer_tasks.py"), task, folder, json.dumps(options))
     return json.loads((folder / "answer.json").read_text())
 
 
@@ -26,14 +26,14 @@ def versions():
 
 
 @cache
-def _python():
-    python, installed = HOME / "bin/python", HOME / PINS.name
+def python():
+    interpreter, installed = HOME / "bin/python", HOME / PINS.name
     if not installed.exists() or installed.read_text() != PINS.read_text():
         print(f"Installing the other libraries into {HOME.name}.", file=sys.stderr)
         _run(sys.executable, "-m", "venv", HOME)
-        _run(python, "-m", "pip", "install", "--requirement", PINS)
+        _run(interpreter, "-m", "pip", "install", "--requirement", PINS)
         installed.write_text(PINS.read_text())
-    return python
+    return interpreter
 
 
 def _run(*words):

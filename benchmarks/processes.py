@@ -21,9 +21,9 @@ class Finished(NamedTuple):
 
 
 def launch(program, *arguments, folder, **variables):
-    """Run in `folder`, which holds the cache too: a new folder starts with an empty one."""
+    """Run a program of this environment, or one given by its path, in `folder`. A new folder has an empty cache."""
     folder.mkdir(parents=True, exist_ok=True)
-    words = [str(Path(sys.executable).with_name(program)), *map(str, arguments)]
+    words = [str(Path(sys.executable).parent / program), *map(str, arguments)]
     environment = os.environ | {"STYLEVOTE_CACHE": str(folder / "cache")} | variables
     start, peak, output = perf_counter(), 0, None
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
@@ -36,6 +36,12 @@ def launch(program, *arguments, folder, **variables):
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, words, *output)
     return Finished(perf_counter() - start, peak / 1e9, *output)
+
+
+def typical(workload, program, *arguments, repeats=3):
+    """The median of a few runs, each with an empty cache."""
+    runs = [launch(program, *arguments, folder=workload.folder()) for _ in range(repeats)]
+    return sorted(runs)[repeats // 2]
 
 
 def flags(parameters):

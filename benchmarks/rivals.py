@@ -1,15 +1,14 @@
-"""The rows that set stylevote beside arena-rank, evalica and choix."""
+"""The rows that set stylevote beside arena-rank, within one process each."""
 
 import pandas as pd
 import peers
 from bootstraps import watch
-from report import Check, Line, duration, race, within
+from report import Check, Line, race, within
 from timing import timed, warm
 from workload import PAPER_BATTLES, real
 
 import stylevote as sv
 from stylevote.analyses.recipes import MARKDOWN_AND_LENGTH
-from stylevote.model.scale import rating
 from stylevote.model.specification import PROVISIONAL_BELOW
 
 VOTE = ["model_a", "model_b", "winner"]
@@ -21,7 +20,7 @@ def bootstrap(workload):
     theirs = peers.ask("bootstrap", _ready(ours.fit), workload.folder(), refits=workload.refits, seed=workload.seed)
     check = _same_ratings(ours.fit.ratings.to_frame("value"), theirs, "full-sample ratings")
     work = f"The joint model: {ours.resamples:,} resamples"
-    yield race(work, seconds, ours.resamples * theirs["seconds"], "arena-rank, scaled up", 400, check)
+    yield race(work, seconds, ours.resamples * theirs["seconds"], "arena-rank, scaled up", 1000, check)
 
 
 def sandwich(workload):
@@ -34,18 +33,7 @@ def sandwich(workload):
     ratings.loc[fit.sample.battles < PROVISIONAL_BELOW, ["low", "high"]] = None  # ours are wider there by design
     check = _same_ratings(ratings, theirs, "ratings and interval ends")
     work = f"One fit with sandwich intervals: {len(fit.sample):,} battles"
-    yield race(work, seconds, theirs["seconds"], "arena-rank, warm", 15, check)
-
-
-def raw(workload):
-    votes = workload.world(1_400_000, features=(), ties=0.25)
-    seconds, fit = warm(lambda: sv.fit(votes, method="corrected"), repeats=5)
-    answers = peers.ask("raw", _among(votes, fit.ratings.index)[VOTE], workload.folder())
-    faster, slower = sorted(answers, key=lambda name: answers[name]["seconds"])
-    gaps = pd.DataFrame({name: rating(pd.Series(one["strengths"])) - fit.ratings for name, one in answers.items()})
-    check = within(gaps.abs().max(axis=None, skipna=False), 0.001, "points")
-    rival = f"{faster} ({slower}: {duration(answers[slower]['seconds'])})"
-    yield race(f"Raw ratings: {len(votes):,} votes", seconds, answers[faster]["seconds"], rival, 2, check)
+    yield race(work, seconds, theirs["seconds"], "arena-rank, warm", 20, check)
 
 
 def recipe(workload):

@@ -1,5 +1,6 @@
 """Time each interface beside its baseline, check that the answers agree, and print a Markdown table."""
 
+import compileall
 import os
 import sys
 from dataclasses import replace
@@ -11,6 +12,7 @@ from tempfile import TemporaryDirectory
 import bootstraps
 import chapters
 import click
+import commands
 import peers
 import preferences
 import rivals
@@ -20,6 +22,7 @@ from report import HEADER, Check, Line, Skipped, machine
 from workload import PAPER_BATTLES, PAPER_MODELS, Workload
 
 from stylevote.errors import NotEstimable
+from stylevote.resources import PACKAGE
 
 SHAPES = ((10, 1000), (10, PAPER_BATTLES), (500, PAPER_BATTLES), (PAPER_MODELS, 1_400_000))  # models, battles
 QUICK_MODELS, QUICK_BATTLES = 12, 12_000
@@ -28,7 +31,7 @@ QUICK_MODELS, QUICK_BATTLES = 12, 12_000
 def shapes(workload):
     for models, battles in SHAPES[:1] if workload.quick else SHAPES:
         shaped = replace(workload, models=models, battles=battles)
-        for row in ("joint", "sandwich", "raw"):
+        for row in ("joint", "sandwich"):
             for line in lines(row, shaped):
                 yield replace(line, work=f"{models} models, {battles:,} battles. {line.work}")
 
@@ -36,13 +39,15 @@ def shapes(workload):
 ROWS = {name: partial(bootstraps.against_scikit_learn, name) for name in bootstraps.FAMILIES} | {
     "arena-rank": rivals.bootstrap,
     "sandwich": rivals.sandwich,
-    "raw": rivals.raw,
+    "board": commands.board,
+    "text": commands.text,
+    "models": commands.many_models,
     "recipe": rivals.recipe,
     "measures": texts.measures,
     "chapters": chapters.chapters,
     "book": waits.book,
-    "help": waits.usage,
-    "rank": waits.rank,
+    "help": commands.usage,
+    "rank": commands.rank,
     "cell": waits.cell,
     "cores": chapters.cores,
     "tenfold": chapters.tenfold,
@@ -79,6 +84,7 @@ def main(rows, models, battles, quick, **options):
     """Time ROWS beside their baselines. Fails if answers disagree; a missed target is only reported."""
     if quick:
         models, battles = models or QUICK_MODELS, battles or QUICK_BATTLES
+    compileall.compile_dir(PACKAGE, quiet=1)  # as pip has done for every baseline
     agreed = True
     with TemporaryDirectory() as scratch:
         os.environ["STYLEVOTE_CACHE"] = str(Path(scratch, "cache"))

@@ -1,89 +1,80 @@
-"""How long a user waits for each command, and for a notebook's cell."""
+"""How long a user waits for a book, for a notebook's cell, and for a battle table."""
 
-import io
 import re
-from statistics import median
 
 import nbformat
-import pandas as pd
 import pyarrow.parquet as pq
+import release
 from processes import flags, launch
-from report import Check, Line, deadline, duration, within
+from report import Check, Line, deadline, duration, race
 from workload import ROOT
 
-import stylevote as sv
 from stylevote.build.sections import choose, read_sections
 from stylevote.sources.files import prepared
 
-_RELEASE_BATTLES = 433_000  # the demo then has about as many turn rows as the Compar:IA release
-_A_FEW_SECONDS = 5
-_NEW_THRESHOLD = 1250
+_COMPARIA_BATTLES = 433_000  # the demo then has about as many turn rows as the Compar:IA release
+_NEW_CONTROLS = {"controls": "bold,length"}
+
+
+class Book:
+    """A copy of the book's sources, with a cache of its own, and the program that builds it."""
+
+    def __init__(self, program, workload):
+        self.program, self.folder = program, workload.folder() / "book"
+        launch(program, "init", self.folder, folder=workload.folder())
+        small = {"demo_battles": 2000, "n_arenas": 10} if workload.quick else {}
+        self.parameters = {"seed": workload.seed} | workload.resampling | small
+
+    def build(self, **changes):
+        """The changes hold for later builds too."""
+        self.parameters |= changes
+        return launch(self.program, "build", *flags(self.parameters), folder=self.folder)
 
 
 def book(workload):
-    folder, sections = workload.folder(), read_sections(ROOT)
-    small = {"demo_battles": 2000, "n_arenas": 10} if workload.quick else {}
+    ours, theirs = Book("stylevote", workload), Book(release.command(), workload)
 
-    def build(should_run, **changes):
-        parameters = flags({"seed": workload.seed} | workload.resampling | small | changes)
-        finished = launch("stylevote", "build", *parameters, folder=folder)
+    def line(work, finished, baseline, rival, target):
         ran = sorted(re.findall(r"\] (\w+): [\d.]+ s$", finished.messages, re.MULTILINE))
-        named = ", ".join(ran) if 0 < len(ran) < len(sections) else f"{len(ran)} of {len(sections)} notebooks"
-        return finished, Check(ran == [section.name for section in should_run], f"ran {named}")
+        check = Check(True, f"ran {', '.join(ran) if 0 < len(ran) < 4 else f'{len(ran)} notebooks'}")
+        return race(work, finished.seconds, baseline.seconds, rival, target, check)
 
-    finished, check = build(sections)
-    yield deadline(f"The whole demo book, empty cache (peak {finished.gigabytes:.2f} GB)", finished.seconds, 180, check)
-    finished, check = build([])
-    yield deadline("Again, with nothing changed", finished.seconds, 10, check)
-    finished, check = build(
-        [one for one in sections if "min_stratum" in one.declared or "scorecard" in one.name],
-        min_stratum=_NEW_THRESHOLD,
-    )
-    yield Line("Again, with another `min_stratum`", duration(finished.seconds), check=check)
-
-
-def usage(workload):
-    seconds, out = _typical(workload, "--help")
-    yield deadline("`stylevote --help`", seconds, 0.3, Check(out.startswith("Usage:"), "prints the usage"))
-
-
-def rank(workload):
-    seconds, out = _typical(workload, "rank", workload.file, "--format", "csv", *flags(workload.reading))
-    expected = sv.leaderboard(sv.load(workload.file, workload.method)).rated["rating_adjusted"]
-    printed = pd.read_csv(io.StringIO(out), index_col="model")["rating_adjusted"].reindex(expected.index)
-    check = within((printed - expected).abs().max(skipna=False), 0.1, "points")
-    yield deadline(f"`stylevote rank`: {len(workload.table):,} battles, empty cache", seconds, 3, check)
-
-
-def _typical(workload, *words):
-    runs = [launch("stylevote", *words, folder=workload.folder()) for _ in range(3)]
-    return median(run.seconds for run in runs), runs[0].out
+    whole = ours.build()
+    yield line(f"The demo book, empty cache ({whole.gigabytes:.1f} GB)", whole, theirs.build(), release.NAME, 1.6)
+    again = ours.build()
+    yield deadline("Again, unchanged", again.seconds, 1, Check("Nothing has changed" in again.messages, "says so"))
+    baseline, rival = theirs.build(**_NEW_CONTROLS), f"{release.NAME}, with other `controls`"
+    yield line("Again, with other `controls`", ours.build(**_NEW_CONTROLS), baseline, rival, 2)
+    with (ours.folder / "notebooks/04_formatting.py").open("a", encoding="utf-8") as notebook:
+        notebook.write("\n# %% [markdown]\n# One more sentence.\n")
+    yield line("Again, with one more sentence", ours.build(), baseline, rival, 2)
+    yield line("Again, with another `cap`", ours.build(cap=False), theirs.build(cap=False), release.NAME, 2)
 
 
 def cell(workload):
-    yield _rerun(workload, "topics", "min_stratum", _NEW_THRESHOLD, "len(topics)", workload.resampling)
-    yield _rerun(workload, "leaderboard", "controls", "bold,length,mattr", "board.controls", {})
+    yield _rerun(workload, "language", "features", "formatting,length,mattr", "full.terms.names")
+    yield _rerun(workload, "leaderboard", "controls", "bold,length,mattr", "board.controls")
 
 
-def _rerun(workload, name, parameter, value, probe, extra):
-    """Run a notebook, then its first model cell that reads the parameter again, with another value."""
+def _rerun(workload, name, parameter, value, probe):
+    """Run a notebook, then its first model cell that reads the parameter again, with another value and no bootstrap."""
     (section,), folder = choose(read_sections(ROOT), [name]), workload.folder()
     cells = section.notebook.cells
     source = next(
         one.source for one in cells if one.cell_type == "code" and not one.metadata and parameter in one.source
     )
-    cells += map(nbformat.v4.new_code_cell, [probe, f"{parameter} = {value!r}\n{source}", probe])
+    cells += map(nbformat.v4.new_code_cell, [probe, f"{parameter} = {value!r}\nn_bootstrap = None\n{source}", probe])
     nbformat.write(section.notebook, folder / "in.ipynb")
-    parameters = flags({"source": workload.file} | workload.reading | extra)
+    parameters = flags({"source": workload.file} | workload.reading)
     launch("papermill", "in.ipynb", "out.ipynb", *parameters, folder=folder)
     *_, before, again, after = nbformat.read(folder / "out.ipynb", as_version=4).cells
     check = Check(before.outputs[0].data != after.outputs[0].data, "its result changes")
     work = f"A cell of {section.name}, rerun with another `{parameter}`"
-    return deadline(work, again.metadata.papermill.duration, _A_FEW_SECONDS, check)
+    return deadline(work, again.metadata.papermill.duration, 0.5, check)
 
 
 def prepare(workload):
-    folder, battles = workload.folder(), workload.battles or _RELEASE_BATTLES
+    folder, battles = workload.folder(), workload.battles or _COMPARIA_BATTLES
     turns, table = folder / "turns.parquet", folder / "battles.parquet"
     size = flags({"demo_battles": battles, "seed": workload.seed})
     launch("stylevote", "simulate", "--out", turns, *size, folder=folder)

@@ -5,11 +5,11 @@ import json
 import os
 import pickle
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -26,9 +26,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_SEAL_BYTES = hashlib.sha256().digest_size
+_SEAL_BYTES = xxhash.xxh3_128().digest_size
 _FOLDER_SEAL = ".seal"
-_LIBRARIES = ["numpy", "scipy", "pandas", "pyarrow", "scikit-learn", "statsmodels", "chardet"]
+_LIBRARIES = ["numpy", "scipy", "pandas", "pyarrow", "scikit_learn", "statsmodels", "chardet"]
 _LIBRARIES += ["pyromark", "pyphen", "regex", "stopwordsiso"]
 
 
@@ -60,7 +60,14 @@ def code_version(*packages: str) -> str:
     """A hash of the named subpackages, the modules that they all share, and the libraries behind results."""
     files = [PACKAGE / f"{name}.py" for name in ("features", "provenance", "parameters")]
     files += [file for package in packages for file in sorted((PACKAGE / package).rglob("*.py"))]
-    return digest([*map(file_digest, files), *map(version, _LIBRARIES)])
+    libraries = [name for name in installed_libraries() if name.partition("-")[0] in _LIBRARIES]
+    return digest([*map(file_digest, files), *libraries])
+
+
+@cache
+def installed_libraries() -> list[str]:
+    """The names of their folders of metadata. These hold the version, and are far quicker to list than to read."""
+    return sorted({info.name.lower() for folder in sys.path for info in Path(folder).glob("*.*-info")})
 
 
 def cached(kind: str, key: object, compute: Callable[[], T], *, code: tuple[str, ...]) -> T:
@@ -74,13 +81,13 @@ def cached(kind: str, key: object, compute: Callable[[], T], *, code: tuple[str,
         with suppress(OSError):
             stack.enter_context(lock_of(path))
             stored = memoryview(path.read_bytes())
-            if hashlib.sha256(stored[_SEAL_BYTES:]).digest() == stored[:_SEAL_BYTES]:
+            if xxhash.xxh3_128_digest(stored[_SEAL_BYTES:]) == stored[:_SEAL_BYTES]:
                 _mark_used(path)
                 return pickle.loads(stored[_SEAL_BYTES:])
         value = compute()
         payload = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
         with suppress(OutputError), replacing(path) as scratch, scratch.open("wb") as file:
-            file.writelines([hashlib.sha256(payload).digest(), payload])
+            file.writelines([xxhash.xxh3_128_digest(payload), payload])
         make_room_for(path)
         return value
 

@@ -1,5 +1,6 @@
 """The `stylevote` command. Each command imports its own work, so that `--help` answers at once."""
 
+import gc
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 Pairs = tuple[tuple[str, str], ...]
 FORMATS = ("table", "csv", "json", "markdown", "html")
 PATH = click.Path(path_type=Path)
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # imports make many objects and no garbage, so searching often is wasted
 
 
 def takes_parameters(command: Callable[..., None]) -> Callable[..., None]:
@@ -199,8 +201,11 @@ def init(folder: Path) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         stylevote(prog_name="stylevote")
     except (StylevoteError, OSError) as error:
         say(f"Error: {error}")
         sys.exit(1)
+    finally:
+        gc.freeze()  # or Python would search them all again as it exits

@@ -97,7 +97,8 @@ def says(cell, value, *interval):
         return cell.text == {"": "–", "True": "yes", "False": "no"}.get(value, value)
     if cell.text.startswith("<"):
         return 0 <= float(value) <= float(cell["data-value"]) + 0.001
-    numbers = [number for number in map(float, filter(None, (value, *interval))) if abs(number) < float("inf")]
+    numbers = [number for number in map(float, filter(None, (value, *interval))) if abs(number) < 1e12]
+    assert cell.text.count("unbounded") <= len([*filter(None, (value, *interval))]) - len(numbers)
     shown = list(NUMBER.finditer(cell.text))
     return len(shown) == len(numbers) and all(
         abs(float(digits[0].replace(",", "")) - abs(number)) <= 0.51 / 10 ** len(digits[1] or "")

@@ -74,7 +74,9 @@ def test_each_pages_suggestion_changes_a_result(name):
     small = {"demo_battles": 8000}
     before = run_notebook(section, **small | quickly(name))
     after = run_notebook(section, **(small if given["source"] == "demo" else {}) | quickly(name) | given)
-    assert section == name and len(after.rows) >= len(before.rows) / 2 * (given["source"] == "demo")
+    assert section == name
+    if given["source"] == "demo" and "elsewhere" not in given:  # on the same votes, most results must remain
+        assert len(after.rows) >= len(before.rows) / 2
     if name in ("01_introduction", "03_methods"):  # what they suggest changes an example, which is not recorded
         assert [table["csv"] for table in after.tables.values()] != [table["csv"] for table in before.tables.values()]
     else:

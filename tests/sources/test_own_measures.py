@@ -65,7 +65,10 @@ def test_votes_in_any_form_get_a_pair_of_columns_from_their_visible_text(form, t
 
 @pytest.mark.parametrize("names", [["by_pattern"], ["by_pattern", "by_function"]])
 @pytest.mark.parametrize("source", ["demo", "turn rows"])
-def test_turn_rows_and_the_demo_gain_the_columns_and_nothing_else_changes(source, names, fixtures, monkeypatch):
+def test_turn_rows_and_the_demo_gain_the_columns_and_nothing_else_changes(
+    source, names, fixtures, monkeypatch, empty_cache
+):
+    empty_cache()  # a table read in jobs of another size can differ in the last bit of a sum
     monkeypatch.setattr(turn_rows, "JOB_ROWS", 400)
     source, options = (
         ("demo", {"demo_battles": demo.JOB_BATTLES + 100}) if source == "demo" else (fixtures / "turns.parquet", {})

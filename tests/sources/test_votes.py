@@ -236,7 +236,7 @@ def test_measures_are_the_same_in_batches_and_in_parallel(method, fixtures, monk
     expected = sv.measure(texts[::-1], method)
     np.testing.assert_allclose(whole[[f"{name}_b" for name in MEASURES]], expected, rtol=1e-12)
     monkeypatch.setattr(row_batch, "TEXT_ROWS", 50)
-    monkeypatch.setattr(layouts, "_PARALLEL_BYTES", 8_000)
+    monkeypatch.setattr(layouts, "_PARALLEL_WORK", 8_000)
     with parallel_config("threading" if method == "paper" else "loky"):
         pd.testing.assert_frame_equal(sv.load(frame, method), whole)
         assert capsys.readouterr().err.endswith("read: 100/100\n")

@@ -20,7 +20,8 @@ def change_in_agreement(ratings: pd.DataFrame, scores: pd.DataFrame, resamples: 
         return found.iloc[:, 1:].sub(found.iloc[:, 0], axis=0).round(12)  # so that equal correlations differ by 0
 
     count = len(scores)
-    drawn = np.random.default_rng(seed).multinomial(count, np.full(count, 1 / count), resamples)
+    drawn = np.zeros((resamples, count))
+    np.add.at(drawn, (np.arange(resamples)[:, None], np.random.default_rng(seed).integers(count, size=drawn.shape)), 1)
     others = [(scores["provider"] != name).to_numpy(float, na_value=1) for name in scores["provider"].dropna().unique()]
     without_one = change(np.array([kept for kept in others if kept.sum() >= MIN_MATCHES / 2]).reshape(-1, count))
     changes = percentile_intervals(change(np.ones((1, count))).iloc[0], change(drawn).to_numpy())
@@ -34,4 +35,5 @@ def weighted_spearman(first: pd.Series, second: pd.Series, weights: np.ndarray) 
     # A centred mid-rank is half of the weight below, less half of the weight above.
     x, y = (weights @ np.sign(values - values[:, None]) for values in (first.to_numpy(), second.to_numpy()))
     with np.errstate(invalid="ignore"):
-        return (weights * x * y).sum(axis=1) / np.sqrt((weights * x**2).sum(axis=1) * (weights * y**2).sum(axis=1))
+        xy, xx, yy = (np.einsum("ij,ij,ij->i", weights, *pair) for pair in ((x, y), (x, x), (y, y)))
+        return xy / np.sqrt(xx * yy)

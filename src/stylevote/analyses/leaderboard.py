@@ -124,7 +124,7 @@ def leaderboard(
         notes.append("The controls leave out `position`, so a model that is mostly on a favoured side gains from it.")
     if recipe == "comparia":
         notes.append("The live Compar:IA leaderboard measures the voted turn alone; this measures all turns up to it.")
-    table = _table(Sample.of(battles), adjusted, figures)
+    table = _table(Sample.of(battles) if adjusted.set_aside else adjusted.sample, adjusted, figures)
     notes = [*doubts, *adjusted.cautions, *notes]
     doubts += [too_few(unit, count) for unit, count in adjusted.clusters.too_few.items() if count > 1]
     return Leaderboard(table, raw, adjusted, notes, doubts, recipe, model)

@@ -2,10 +2,9 @@
 
 import sys
 from functools import cache
-from pathlib import Path
 
 from stylevote.build.manuscript import tree_key
-from stylevote.cache import digest
+from stylevote.cache import digest, installed_libraries
 from stylevote.resources import DATA, PACKAGE
 
 
@@ -13,6 +12,4 @@ from stylevote.resources import DATA, PACKAGE
 def program_key() -> str:
     """The package, its data and every installed library, since a page can depend on any of them."""
     parts = sorted(path.name for path in PACKAGE.iterdir() if path.name != "bundled")
-    # A library's folder of metadata is named after its version, which is far quicker to list than to read.
-    libraries = sorted({info.name for folder in sys.path for info in Path(folder).glob("*.*-info")})
-    return digest([tree_key(PACKAGE, parts), tree_key(DATA, ["."]), libraries, sys.version])
+    return digest([tree_key(PACKAGE, parts), tree_key(DATA, ["."]), installed_libraries(), sys.version])

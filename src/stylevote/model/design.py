@@ -1,6 +1,6 @@
 """The design matrix, with its model columns kept sparse."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,8 +8,9 @@ from scipy.sparse import csr_array
 
 from stylevote.cache import array_digest
 from stylevote.model.graph import pair_sums
+from stylevote.model.threads import one_blas_thread
 
-_ROWS_IN_CACHE = 4096
+_VALUES_IN_CACHE = 40_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +35,16 @@ class Design:
         """A key for the cache. Whatever choice shapes a model shapes its design, so the key can leave none out."""
         return f"{self.n_models}-{array_digest(self.a, self.b, self.terms, self.score)}"
 
-    def take(self, rows: np.ndarray) -> "Design":
+    def take(self, rows: np.ndarray | slice) -> "Design":
         return Design(self.a[rows], self.b[rows], self.n_models, self.terms[rows], self.score[rows])
+
+    def with_terms(self, more: np.ndarray) -> "Design":
+        return replace(self, terms=np.hstack([self.terms, more])) if more.size else self
 
     @cached_property
     def _signs(self) -> csr_array:
-        columns, starts = np.column_stack([self.a, self.b]).ravel(), np.arange(0, 2 * len(self) + 1, 2)
+        columns = np.stack([self.a, self.b], axis=1, dtype=np.int32).ravel()
+        starts = np.arange(0, len(columns) + 1, 2, dtype=np.int32)
         return csr_array((np.tile([1.0, -1.0], len(self)), columns, starts), (len(self), self.n_models))
 
     def model_columns(self, weights: np.ndarray) -> csr_array:
@@ -57,16 +62,20 @@ class Design:
         """Xᵀw."""
         return np.concatenate([weights @ self._signs, weights @ self.terms])
 
+    @one_blas_thread()
     def gram(self, weights: np.ndarray) -> np.ndarray:
         """XᵀWX."""
-        (pairs,) = pair_sums(self.a, self.b, self.n_models, weights)
-        pairs = pairs + pairs.T
-        across = self.model_columns(weights).T @ self.terms
-        within = np.zeros((self.terms.shape[1],) * 2)
-        for start in range(0, len(self), _ROWS_IN_CACHE):
-            block = self.terms[start : start + _ROWS_IN_CACHE]
-            within += (block.T * weights[start : start + _ROWS_IN_CACHE]) @ block
-        return np.block([[np.diag(pairs.sum(axis=0)) - pairs, across], [across.T, within]])
+        models, terms = slice(self.n_models), slice(self.n_models, None)
+        gram, (pairs,) = np.zeros((self.size, self.size)), pair_sums(self.a, self.b, self.n_models, -weights)
+        np.add(pairs, pairs.T, out=gram[models, models])
+        np.fill_diagonal(gram, gram.diagonal() - gram.sum(axis=0))
+        if self.terms.size:
+            gram[models, terms] = self.model_columns(weights).T @ self.terms
+            gram[terms, models] = gram[models, terms].T
+            for start in range(0, len(self), step := max(_VALUES_IN_CACHE // self.terms.shape[1], 1024)):
+                block = self.terms[start : start + step]
+                gram[terms, terms] += (block.T * weights[start : start + step]) @ block
+        return gram
 
 
 def anchor(hessian: np.ndarray, n_models: int) -> np.ndarray:

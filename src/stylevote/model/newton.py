@@ -1,5 +1,7 @@
 """The maximum-likelihood estimate, by Newton's method in double precision."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotrs
 from scipy.special import expit, log_expit
@@ -17,17 +19,16 @@ def log_likelihood(log_odds: np.ndarray, score: np.ndarray, weights: np.ndarray 
     return float(np.sum(weights * (log_expit(log_odds) - (1 - score) * log_odds)))
 
 
-def determined(gram: np.ndarray, free: np.ndarray, n_models: int) -> list[int]:
+def determined(gram: np.ndarray, free: np.ndarray, n_models: int) -> Iterator[int]:
     """The free columns that the free columns before them determine."""
-    found: list[int] = []
     free = free.copy()
     while True:
         block = _free_block(gram, free, n_models)
         pivots = _factor(block).diagonal() ** 2
         weak = np.flatnonzero(free)[pivots <= _DETERMINED * block.diagonal()]
         if not len(weak):
-            return found
-        found.append(int(weak[0]))
+            return
+        yield int(weak[0])
         free[weak[0]] = False
 
 
@@ -45,7 +46,7 @@ def maximise(design: Design, weights: np.ndarray, limits: np.ndarray, start: np.
             return np.where(free, found, limits)
         if not free[design.n_models :].any():
             raise NotEstimable("The ratings did not converge.")
-        if redundant := determined(design.gram(weights), free, design.n_models):
+        if redundant := list(determined(design.gram(weights), free, design.n_models)):
             limits[redundant] = np.nan
         else:
             drift = np.where(free, np.abs(last_step), -1.0)
@@ -61,7 +62,7 @@ def _climb(
     first_pivots, moved = None, np.inf
     for _ in range(_MAX_STEPS):
         chance = expit(log_odds)
-        if moved > 0.01:  # until then the curvature is within 1% of the one already factored
+        if moved > 0.1:  # until then the curvature is within a tenth of the one already factored
             hessian = _free_block(design.gram(weights * chance * (1 - chance)), free, design.n_models)
             factor, moved = _factor(hessian), 0.0
             pivots = factor.diagonal() ** 2
@@ -92,12 +93,12 @@ def _safe_share(log_odds: np.ndarray, change: np.ndarray, score: np.ndarray, wei
 
 
 def _free_block(matrix: np.ndarray, free: np.ndarray, n_models: int) -> np.ndarray:
-    return anchor(matrix[np.ix_(free, free)], int(free[:n_models].sum()))
+    return anchor(matrix.copy() if free.all() else matrix[np.ix_(free, free)], int(free[:n_models].sum()))
 
 
 def _factor(matrix: np.ndarray) -> np.ndarray:
     """The Cholesky factor, with zero pivots from the first column at which it fails."""
-    factor, failed_at = dpotrf(matrix)
+    factor, failed_at = dpotrf(matrix.T)  # the same matrix, in the order that LAPACK reads
     if failed_at:
         factor[failed_at - 1 :] = 0
     return factor

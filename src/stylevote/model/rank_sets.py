@@ -1,16 +1,17 @@
 """Which models are ahead of which, allowing for the number of comparisons."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr, stdtrit
-
-from stylevote.model.threads import one_blas_thread
+from scipy.special import ndtr, ndtri, stdtrit
 
 _DRAWS = 4000
+_EACH = np.arange(_DRAWS)
+_CONFIDENCE = 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +27,7 @@ class Contest:
 
     def rank_sets(self) -> pd.DataFrame:
         """The best and worst rank of each model. All pairs are compared, so the sets hold for all models at once."""
-        ahead = self._ahead(np.full(len(self.errors), np.quantile(self._worst_deficits.max(axis=0), 0.95)))
+        ahead = self._ahead(np.full(len(self.errors), self._critical_for_all))
         ranks = {"best": 1 + ahead.sum(axis=0), "worst": len(ahead) - ahead.sum(axis=1)}
         return pd.DataFrame(ranks, self.strengths.index)
 
@@ -35,8 +36,14 @@ class Contest:
 
         Each is compared with its own rivals only, and on one side, so the true best stays in with 95% confidence.
         """
-        ahead = self._ahead(np.quantile(self._worst_deficits, 0.95, axis=1))
-        return pd.Series(~ahead.any(axis=0), self.strengths.index, name="could_be_first")
+        draws, top = self._draws, self._extremes[0]
+        # Bonferroni's threshold is too high, and that against one rival in each draw too low. They settle most models.
+        critical = np.full(len(self.errors), -ndtri((1 - _CONFIDENCE) / (len(self.errors) - 1)))
+        too_low = np.quantile((draws[_EACH, top, None] - draws) * self._precisions[top], _CONFIDENCE, axis=0)
+        for model in np.flatnonzero(self._ahead(too_low).any(axis=0) & ~self._ahead(critical).any(axis=0)):
+            deficits = (draws - draws[:, [model]]) * self._precisions[model]
+            critical[model] = min(critical[model], np.quantile(deficits.max(axis=1), _CONFIDENCE))
+        return pd.Series(~self._ahead(critical).any(axis=0), self.strengths.index, name="could_be_first")
 
     def _ahead(self, critical: np.ndarray) -> np.ndarray:
         """Whether each row's model is clearly ahead of each column's, given a normal threshold for each column."""
@@ -52,19 +59,51 @@ class Contest:
         return strengths[:, None] - strengths > margins
 
     @cached_property
-    @one_blas_thread()
-    def _worst_deficits(self) -> np.ndarray:
-        """Models × draws: among equal models, the t statistic of the furthest that a rival gets ahead by chance."""
+    def _critical_for_all(self) -> float:
+        """Among equal models, the t statistic that the widest gap between any two passes in one draw of twenty."""
+        draws, precisions, (top, bottom) = self._draws, self._precisions, self._extremes
+        # Radii so small that any two add up to no more than their gap's error.
+        shares = self._spreads[:, None] / (self._spreads[:, None] + self._spreads)
+        radii = np.min(shares / precisions, axis=1, where=~np.eye(len(shares), dtype=bool), initial=1e6)
+        # A gap wider than that between the extremes needs two intervals of so many radii that do not overlap.
+        widest = (draws[_EACH, top] - draws[_EACH, bottom]) * precisions[top, bottom]
+        margins = widest[:, None] * radii
+        could_lead = draws - margins > (draws + margins).min(axis=1, keepdims=True)
+        for model, rows in enumerate(map(np.flatnonzero, could_lead.T)):
+            leads = (draws[rows, model, None] - draws[rows]) * precisions[model]
+            widest[rows] = np.maximum(widest[rows], leads.max(axis=1))
+        return float(np.quantile(widest, _CONFIDENCE))
+
+    @cached_property
+    def _extremes(self) -> tuple[np.ndarray, np.ndarray]:
+        """In each draw, the model that is highest for its spread, and the one that is lowest."""
+        standardised = self._draws / self._spreads
+        return standardised.argmax(axis=1), standardised.argmin(axis=1)
+
+    @cached_property
+    def _spreads(self) -> np.ndarray:
+        return np.sqrt(np.maximum(self.covariance.diagonal(), 1e-16), dtype=np.float32)
+
+    @cached_property
+    def _precisions(self) -> np.ndarray:
+        return (1 / self.errors).astype(np.float32)
+
+    @cached_property
+    def _draws(self) -> np.ndarray:
+        """Draws × models: the estimated strengths of models that are all equal."""
         # In order of rating, so that the simulation does not depend on the models' names.
         order = np.argsort(-self.strengths.to_numpy(), kind="stable")
-        sizes, axes = np.linalg.eigh(self.covariance[np.ix_(order, order)])
-        root = (axes * np.sqrt(np.maximum(sizes, 0))) @ axes.T
-        draws = (root @ np.random.default_rng(self.seed).standard_normal((len(root), _DRAWS))).astype(np.float32)
-        precision = (1 / self.errors[np.ix_(order, order)]).astype(np.float32)
-        deficits = np.zeros_like(draws)
-        for model in range(1, len(draws)):
-            gaps = draws[:model] - draws[model]
-            gaps *= precision[model, :model, None]
-            deficits[model] = gaps.max(axis=0)
-            np.maximum(deficits[:model], np.negative(gaps, out=gaps), out=deficits[:model])
-        return deficits[np.argsort(order)]
+        root = _square_root(self.covariance[np.ix_(order, order)])[np.argsort(order)].astype(np.float32)
+        draws = np.random.default_rng(self.seed).standard_normal((_DRAWS, len(root)), np.float32) @ root.T
+        return draws - draws.mean(axis=1, keepdims=True)
+
+
+def _square_root(covariance: np.ndarray) -> np.ndarray:
+    """Up to a variance that all the models share, which no gap between them feels."""
+    with suppress(np.linalg.LinAlgError):
+        root = np.linalg.cholesky(covariance + covariance.diagonal().mean() / len(covariance))
+        if root.diagonal().min() > 1e-4 * root.diagonal().max():
+            return root
+    # Ten times as slow, but it takes the singular covariance that few clusters give.
+    sizes, axes = np.linalg.eigh(covariance)
+    return (axes * np.sqrt(np.maximum(sizes, 0))) @ axes.T

@@ -156,7 +156,7 @@ class Sample:
     @property
     def is_soft(self) -> bool:
         """Whether any vote is a probability, and not a win, a loss or a tie."""
-        return bool((2 * self.score % 1).any())
+        return bool((np.round(2 * self.score) != 2 * self.score).any())
 
     @property
     def decisive(self) -> "Sample":

@@ -7,7 +7,7 @@ Each parameter has its own effective number of groups G, and its t has G − 1 d
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -40,7 +40,7 @@ class Sandwich:
 
     def variances(self, of: Callable[[np.ndarray], Any]) -> Any:
         """What `of` finds in a covariance matrix, at its largest over the ways of clustering."""
-        return np.max([of(covariance) for covariance in self._estimates], axis=0)
+        return reduce(np.maximum, (np.asarray(of(covariance)) for covariance in self._estimates))
 
     @cached_property
     def degrees(self) -> np.ndarray:
@@ -190,19 +190,19 @@ class Sandwich:
         totals = [_totals(codes, np.ones(len(design))) for codes in self.clusters.groupings.values()]
         return [np.r_[effective_groups(by @ appearances), effective_groups(by @ information)] for by in totals]
 
-    @one_blas_thread()
     def _covariances_with(self, other: Solution) -> list[np.ndarray]:
         """Of this fit's parameters with another's on the same battles: by each grouping, then by their overlap."""
         fit, groupings = self.fit, list(self.clusters.groupings.values())
-        if not groupings and other is fit:
-            return [fit.inverse_hessian @ fit.design.gram(fit.residuals**2) @ fit.inverse_hessian.T]
+        if not groupings:
+            # One product of the two designs' terms side by side holds that of each with the other.
+            both = fit.design.with_terms(other.design.terms) if other is not fit else fit.design
+            theirs = np.r_[: fit.design.n_models, both.size - other.design.terms.shape[1] : both.size]
+            meat = both.gram(fit.residuals * other.residuals)[: fit.design.size, theirs]
+            return [fit.inverse_hessian @ meat @ other.inverse_hessian.T]
         ways = [(codes, True) for codes in groupings]
         if len(groupings) == 2:
             ways.append((pd.factorize(groupings[0] * len(fit.design) + groupings[1])[0], False))
-        return [
-            covariance_between(fit, codes, other, codes, leave_out)
-            for codes, leave_out in ways or [(np.arange(len(fit.design)), False)]
-        ]
+        return [covariance_between(fit, codes, other, codes, leave_out) for codes, leave_out in ways]
 
 
 def covariance_between(
@@ -241,7 +241,9 @@ def _totals(groups: np.ndarray, weights: np.ndarray, count: int | None = None) -
 
 
 def _with_floor(covariance: np.ndarray, floor: np.ndarray) -> np.ndarray:
-    return covariance + np.diag(np.maximum(floor - covariance.diagonal(), 0))
+    raised = covariance.copy()
+    np.fill_diagonal(raised, np.maximum(covariance.diagonal(), floor))
+    return raised
 
 
 def _without_negative_variance(covariance: np.ndarray) -> np.ndarray:

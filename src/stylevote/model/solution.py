@@ -9,6 +9,7 @@ import pandas as pd
 from scipy.special import expit
 
 from stylevote.cache import array_digest, cached
+from stylevote.features import POSITION
 from stylevote.model import newton, scale, unbeaten
 from stylevote.model.design import Design, anchor
 from stylevote.model.sample import Sample
@@ -33,7 +34,8 @@ class Solution:
         """Fit a sample that the sample rule has already selected."""
         terms = build_terms(sample, spec)
         design = design_of(sample, terms.values, spec)
-        rows, weights = _by_pair(sample) if spec.models and not terms.names else (design, sample.weights)
+        is_by_pair = spec.models and set(terms.names) <= {POSITION} and terms.values.all()
+        rows, weights = _by_pair(sample, len(terms.names)) if is_by_pair else (design, sample.weights)
         limits = limits_of(sample, design)
         key = [rows.digest, array_digest(weights, limits)]
         found = cached("fits", key, lambda: newton.maximise(rows, weights, limits), code=("model",))
@@ -81,7 +83,9 @@ class Solution:
     def hessian(self) -> np.ndarray:
         """An unbounded strength has no curvature. It gets 1, so that the matrix can be inverted."""
         unbounded = limits_of(self.sample, self.design) != 0
-        return self.design.gram(self.sample.weights * self.chances * (1 - self.chances)) + np.diag(unbounded)
+        hessian = self.design.gram(self.sample.weights * self.chances * (1 - self.chances))
+        hessian[unbounded, unbounded] += 1
+        return hessian
 
     @cached_property
     def inverse_hessian(self) -> np.ndarray:
@@ -89,16 +93,17 @@ class Solution:
         n_models, finite = self.design.n_models, limits_of(self.sample, self.design) == 0
         inverse = np.linalg.inv(anchor(self.hessian.copy(), n_models))
         inverse[:n_models] -= inverse[:n_models][finite[:n_models]].mean(axis=0)
-        return inverse * finite[:, None] * finite
+        inverse[~finite] = inverse[:, ~finite] = 0
+        return inverse
 
     @property
     def battles_per_parameter(self) -> float:
         return len(self.design) / max(self.design.size - 1, 1)
 
 
-def _by_pair(sample: Sample) -> tuple[Design, np.ndarray]:
-    """With no terms, one weighted row says all that the battles of a pair can."""
+def _by_pair(sample: Sample, n_terms: int) -> tuple[Design, np.ndarray]:
+    """With no term but the constant of position, one weighted row says all that the battles of a pair can."""
     a, b = np.nonzero(sample.pair_battles)
     battles = sample.pair_battles[a, b].astype(float)
-    pairs = Design(a, b, len(sample.models), np.empty((len(a), 0)), sample.pair_wins[a, b] / battles)
+    pairs = Design(a, b, len(sample.models), np.ones((len(a), n_terms)), sample.pair_wins[a, b] / battles)
     return pairs, battles * (sample.limits[a] == 0) * (sample.limits[b] == 0)

@@ -19,6 +19,7 @@ NEVER_VARIES = "it never varies"
 SEPARATES = "the votes are perfectly separated by it"
 DETERMINED = "the models and the features before it determine it"
 _SIDE_GOES_WITH_MODEL = "each model keeps to one side, so the side cannot be told from the model"
+_BATTLES_PER_PARAMETER = 50  # usually enough to show that no term is redundant
 _MAX_GROUPS = 200  # each adds a column for every feature
 
 
@@ -111,7 +112,7 @@ def build_terms(sample: Sample, spec: Specification) -> Terms:
                 add(slope_name(feature, by, group), column._replace(inside=inside), is_position=feature == POSITION)
 
     # Capping would hide that one contrast is a multiple of another, so this test takes them as they came.
-    redundant = _redundant(sample, _stack(columns, len(sample), plain=True), spec) if columns else []
+    redundant = _redundant(sample, columns, spec) if columns else []
     left_out |= {
         name: _SIDE_GOES_WITH_MODEL if name == POSITION else DETERMINED
         for index, name in enumerate(columns)
@@ -121,7 +122,7 @@ def build_terms(sample: Sample, spec: Specification) -> Terms:
     signs = np.empty((len(columns), len(sample)), np.int8)
     for row, column in zip(signs, columns.values(), strict=True):
         np.sign(column.part(plain=True), out=row, casting="unsafe")
-    return Terms(list(columns), _stack(columns, len(sample), plain=False), signs, scales, left_out)
+    return Terms(list(columns), _stack(columns, len(sample)), signs, scales, left_out)
 
 
 def design_of(sample: Sample, terms: np.ndarray, spec: Specification) -> Design:
@@ -165,7 +166,7 @@ def _why_no_estimate(
             meetings.drop_duplicates([0, 1, 2])
         ):
             return f"it differs on only {seen} of the prompts, and {spec.rules.min_prompts} are needed"
-    if not all(battles.any() for battles in pulls_on_coefficient(contrasts, score)):
+    if not any(all(map(np.any, pulls_on_coefficient(contrasts[rows], score[rows]))) for rows in _few_then_all(score)):
         return SEPARATES
     if spec.rules.centre and np.ptp(values) == 0:
         return "it differs so seldom that it never varies once capped"
@@ -186,16 +187,28 @@ def groups_in(sample: Sample, column: str) -> list[object]:
     return sorted(groups, key=lambda group: group != sizes.index[0])
 
 
-def _stack(columns: dict[str, _Column], battles: int, *, plain: bool) -> np.ndarray:
-    """The columns as one matrix, filled a block of rows at a time to stay in cache."""
+def _stack(columns: dict[str, _Column], battles: int) -> np.ndarray:
+    """The standardised columns as one matrix, filled a block of rows at a time to stay in cache."""
     matrix, size = np.empty((battles, len(columns))), 4096
     for start in range(0, battles, size) if columns else ():
         rows = slice(start, start + size)
-        matrix[rows] = np.array([column.part(plain=plain, rows=rows) for column in columns.values()]).T
+        matrix[rows] = np.array([column.part(plain=False, rows=rows) for column in columns.values()]).T
     return matrix
 
 
-def _redundant(sample: Sample, terms: np.ndarray, spec: Specification) -> list[int]:
-    design = design_of(sample, terms, spec)
-    found = determined(design.gram(sample.weights), limits_of(sample, design) == 0, design.n_models)
-    return [column - design.n_models for column in found]
+def _redundant(sample: Sample, columns: dict[str, _Column], spec: Specification) -> list[int]:
+    """The positions of the columns that the models and the columns before them determine."""
+    sides = design_of(sample, np.empty((len(sample), 0)), spec)
+    for rows in _few_then_all(sample.score, _BATTLES_PER_PARAMETER * (len(sample.models) + len(columns))):
+        terms = np.array([column.part(plain=True, rows=rows) for column in columns.values()]).T
+        design = sides.take(rows).with_terms(terms)
+        problem = design.gram(sample.weights[rows]), limits_of(sample, design) == 0, design.n_models
+        if next(determined(*problem), None) is None:
+            return []
+    return [column - design.n_models for column in determined(*problem)]
+
+
+def _few_then_all(battles: np.ndarray, few: int = 1000) -> list[slice]:
+    """For a test that more battles can only help to pass. A few, evenly spread, nearly always do."""
+    stride = len(battles) // few
+    return [slice(None, None, stride), slice(None)] if stride > 2 else [slice(None)]

@@ -6,7 +6,6 @@ The others are fitted without them. Each is then placed by Firth's bias-reduced 
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import brentq
 from scipy.special import expit, log_expit, log_ndtr
 
 from stylevote.model import graph, newton
@@ -89,6 +88,8 @@ def _seen_by(sample: Sample, model: int, rows: np.ndarray, log_odds: np.ndarray)
 
 
 def _margin(leads: np.ndarray, rows: np.ndarray, groupings: Sequence[np.ndarray], critical: float) -> float:
+    from scipy.optimize import brentq  # late, because few fits need it and it is slow to import
+
     repeats = _repeats(rows, groupings)
     return max(brentq(lambda fall: np.sum(log_expit(leads - fall) / repeats) - log_ndtr(-critical), -_FAR, 1e4), 0.0)
 

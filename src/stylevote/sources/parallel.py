@@ -21,7 +21,8 @@ def in_parallel(
 
     `bulky` results are made only a few ahead of their use. `here` keeps all the work in this process.
     """
-    workers = 1 if here else min(len(jobs), cpu_count(), _MAX_WORKERS)
+    # Starting a worker takes about as long as a job, so each must have two.
+    workers = 1 if here else max(min(len(jobs) // 2, cpu_count(), _MAX_WORKERS), 1)
     ahead = 2 * workers if bulky else len(jobs)
 
     def results() -> Iterator[T]:

@@ -1,5 +1,7 @@
 """The bootstrap. A resample is a vector of weights, drawn from its own seed, so any number of cores gives the same."""
 
+import math
+
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
@@ -15,7 +17,9 @@ from stylevote.model.threads import one_blas_thread
 
 __all__ = ["Draws", "bootstrap", "percentile_intervals"]
 
-_SMALL_SAMPLE = 40_000  # battles: below it Python's overhead matters, so more resamples share each pass
+# The more resamples share a pass over the battles, the less Python's overhead counts. But each needs its weights.
+_BATCH = 50, 125
+_WEIGHTS_IN_BATCH = 20_000_000
 
 
 def bootstrap(fit: Solution, resamples: int, seed: int, groups: np.ndarray | None) -> Draws:
@@ -43,12 +47,13 @@ def _refit(fit: Solution, groups: np.ndarray | None, resamples: int, seed: int) 
     """The parameters of each resample, with γ on that resample's own scale unless the fit shares one."""
     refits = Refits(fit, groups)
     n_units = len(fit.design) if groups is None else int(groups.max()) + 1
-    batch = 100 if len(fit.design) < _SMALL_SAMPLE else 50
+    size = np.clip(_WEIGHTS_IN_BATCH // len(fit.design), *_BATCH)
+    batches = np.array_split(np.arange(resamples), math.ceil(resamples / size))
 
-    def solve(first: int) -> np.ndarray:
-        counts = unit_counts(n_units, seed, range(first, min(first + batch, resamples)))
+    def solve(batch: np.ndarray) -> np.ndarray:
+        counts = unit_counts(n_units, seed, batch.tolist())
         theta, spreads = refits.solve(counts if groups is None else counts.take(groups[refits.order], axis=1))
         theta[:, fit.design.n_models :] *= spreads
         return theta
 
-    return np.concatenate(Parallel(-1, prefer="threads")(map(delayed(solve), range(0, resamples, batch))))
+    return np.concatenate(Parallel(-1, prefer="threads")(map(delayed(solve), batches)))

@@ -157,7 +157,8 @@ def _aligned(grid: Grid, width: int) -> list[str]:
     tables: list[list[str]] = []
     for block in grid.blocks:
         columns = [[printable(header), *cells] for header, cells in block.items()]
-        padded = ([cell.rjust(2 + max(map(len, column))) for cell in column] for column in columns)
+        widths = [2 + max(map(len, column)) for column in columns]
+        padded = ([cell.rjust(size) for cell in column] for column, size in zip(columns, widths, strict=True))
         figures = list(map("".join, zip(*padded, strict=True)))
         if tables and max(map(cell_len, names)) + len(tables[-1][0]) + len(figures[0]) <= width:
             figures = list(map("".join, zip(tables.pop(), figures, strict=True)))

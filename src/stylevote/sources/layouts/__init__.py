@@ -28,7 +28,7 @@ from stylevote.sources.measuring import TextSettings
 from stylevote.sources.table import REQUIRED
 from stylevote.text.own_measures import are_all_patterns
 
-_PARALLEL_BYTES = 48_000_000  # below this much text, starting workers costs more than they save
+_PARALLEL_WORK = 800_000_000  # bytes of text times measures: below it, starting workers costs more than they save
 
 
 @cache
@@ -78,7 +78,8 @@ def read(
     )
     work, filled = partial(_extract, settings=settings, parameters=parameters), chain([first], filled)
     results: Iterator[Extract] = map(work, filled)
-    if header(parameters).is_bulky(first.table.column_names) and first.table.nbytes >= _PARALLEL_BYTES * first.share:
+    is_long = first.table.nbytes * (1 + len(built_in) + len(settings.own)) >= _PARALLEL_WORK * first.share
+    if is_long and header(parameters).is_bulky(first.table.column_names):
         from stylevote.sources.parallel import map_in_parallel
 
         # A user's function may hold a model or a connection, which cannot be sent to a worker.
