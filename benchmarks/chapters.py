@@ -12,15 +12,14 @@ import stylevote as sv
 from stylevote.report.results import results_frame
 
 _FIGURES = ["value", "low", "high"]
-_ONE_CORE = dict.fromkeys(("LOKY_MAX_CPU_COUNT", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 
 
 @cache
-def _build(workload, source, **variables):
+def _build(workload, source, cores=None):
     """The finished command, and the figures of its book."""
     folder, parameters = workload.folder(), flags(workload.reading | workload.resampling)
     words = ("build", "--source", source, "--out", "book", *parameters)
-    finished = launch("stylevote", *words, folder=folder, **variables)
+    finished = launch("stylevote", *words, folder=folder, cores=cores)
     return finished, pd.read_csv(folder / "book/results.csv", index_col="id")[_FIGURES]
 
 
@@ -51,9 +50,9 @@ def tenfold(workload):
 
 
 def cores(workload):
-    (every, expected), (one, figures) = _build(workload, workload.file), _build(workload, workload.file, **_ONE_CORE)
+    (every, expected), (one, figures) = _build(workload, workload.file), _build(workload, workload.file, cores=1)
     yield Line(
-        "The whole book with one worker and one thread",
+        "The whole book on one core",
         duration(one.seconds),
         f"{duration(every.seconds)}: every core",
         check=_same_figures(figures, expected),

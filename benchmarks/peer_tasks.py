@@ -35,8 +35,9 @@ def converged(votes, standardise=False):
 
 
 def recipe(votes):
-    dataset = _dataset(votes, standardise=True)
-    return {"default": _ratings(_model(dataset), dataset), "converged": converged(votes, standardise=True)}
+    dataset = _dataset(votes)
+    default = _ratings(_model(dataset), dataset)
+    return {"default": default, "converged": converged(votes), "centred": converged(votes, standardise=True)}
 
 
 def sandwich(votes):

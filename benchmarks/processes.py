@@ -20,14 +20,16 @@ class Finished(NamedTuple):
     messages: str
 
 
-def launch(program, *arguments, folder, **variables):
+def launch(program, *arguments, folder, cores=None):
     """Run a program of this environment, or one given by its path, in `folder`. A new folder has an empty cache."""
     folder.mkdir(parents=True, exist_ok=True)
     words = [str(Path(sys.executable).parent / program), *map(str, arguments)]
-    environment = os.environ | {"STYLEVOTE_CACHE": str(folder / "cache")} | variables
+    environment = os.environ | {"STYLEVOTE_CACHE": str(folder / "cache")}
     start, peak, output = perf_counter(), 0, None
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     with subprocess.Popen(words, cwd=folder, env=environment, **pipes) as process:
+        if cores:  # before it has loaded a library that counts them
+            psutil.Process(process.pid).cpu_affinity(psutil.Process().cpu_affinity()[:cores])
         while output is None:
             try:
                 output = process.communicate(timeout=_POLL_SECONDS)

@@ -43,14 +43,16 @@ def recipe(workload):
 
 
 def _recipe_line(battles, name, workload):
-    """arena-rank gets LMArena's contrasts, worked out here from the counts, and standardises them itself."""
+    """arena-rank gets LMArena's contrasts, worked out here from the counts. Like ours, they are not centred."""
     ours = sv.leaderboard(battles, recipe="lmarena").rated["rating_adjusted"]
     votes = _among(battles, ours.index)
     sides = {feature: (votes[f"{feature}_a"], votes[f"{feature}_b"]) for feature in MARKDOWN_AND_LENGTH}
     contrasts = {feature: ((a - b) / (a + b)).mask(a + b == 0, 0) for feature, (a, b) in sides.items()}
     theirs = peers.ask("recipe", votes[VOTE].assign(**contrasts).dropna(), workload.folder())
     work = f"The LMArena recipe: {len(votes):,} {name} votes"
-    return Line(work, baseline="arena-rank", check=_same_ratings(ours.to_frame("value"), theirs, "ratings"))
+    close, centred = _same_ratings(ours.to_frame("value"), theirs, "ratings"), pd.Series(theirs["centred"]["value"])
+    check = Check(close.passed, f"{close.text}; its centring moves them by up to {(centred - ours).abs().max():.2g}")
+    return Line(work, baseline="arena-rank", check=check)
 
 
 def _among(votes, models):

@@ -24,12 +24,6 @@ def quoted(value: str) -> str:
     return repr(value if len(value) <= 60 else value[:60] + "…")
 
 
-def listed(words: Iterable[str], most: int = 8) -> str:
-    """The first few words with commas between, and how many more there are."""
-    first = list(words)
-    return ", ".join(first[:most]) + (f" and {len(first) - most:,} more" if len(first) > most else "")
-
-
 def say(message: str) -> None:
     """Tell the user something that is not a result."""
     sys.stderr.write(f"{printable(message)}\n")

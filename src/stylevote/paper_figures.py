@@ -16,7 +16,7 @@ def published(pattern: str = "{}", rows: str | list[str] = "feature") -> pd.Data
     p_adjusted, and the decimals to print, which are the paper's where it prints the figure.
     """
     fixed = (pattern if "{}" in pattern else f"{pattern}.{{}}").split("{}")
-    table = _all_figures()
+    table = all_figures()
     parts = table.index.str.extract(f"^{'(.+)'.join(map(re.escape, fixed))}$")
     fits = parts[0].notna().to_numpy()
     return table[fits].set_index([parts.loc[fits, part] for part in parts]).rename_axis(rows)
@@ -34,7 +34,7 @@ def published_table(name: str) -> pd.DataFrame:
 
 
 @cache
-def _all_figures() -> pd.DataFrame:
+def all_figures() -> pd.DataFrame:
     """As the paper prints them, where it does. The result files add figures, and intervals to some printed ones."""
     printed = pd.read_csv(DATA / "published.csv", index_col="id", dtype={"value": str})
     printed["decimals"] = printed["value"].str.partition(".")[2].str.len()

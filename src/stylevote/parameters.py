@@ -224,13 +224,8 @@ class Parameters(Reading):
 
 READING = tuple(Reading.model_fields)
 RUN_WIDE = (*READING, "min_battles", "cluster", "results")  # every notebook takes these without declaring them
-BY_CASE = (
-    "features",
-    "controls",
-    "cap",
-    "n_bootstrap",
-    "min_stratum",
-)  # a notebook can give these a dictionary of defaults
+# A notebook can give each of these a dictionary, with a default for each of its models or for each method.
+BY_CASE = ("features", "controls", "cap", "n_bootstrap", "min_stratum")
 
 
 def unknown_parameter(name: object, also_known: Iterable[str] = ()) -> ParameterError:

@@ -61,11 +61,8 @@ def leaderboards(battles: pd.DataFrame, by: str, reference: str | None = None, *
         board = found[group]
         yardstick, base = _precisions(board, overall), overall
         is_comparable = other and not (_lacks_a_control(board) or _lacks_a_control(found[other]))
-        if (
-            other
-            and is_comparable
-            and len((differences := Differences(board.adjusted, found[other].adjusted)).models) > 1
-        ):
+        differences = Differences(board.adjusted, found[other].adjusted) if other and is_comparable else None
+        if other and differences and len(differences.models) > 1:
             base = boards[other]
             yardstick = _yardstick(differences, _precisions(board, base), board.anchor)
             changes[group] = differences.of_ratings(yardstick)

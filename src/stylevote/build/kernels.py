@@ -20,7 +20,8 @@ from stylevote.errors import StylevoteError
 if TYPE_CHECKING:
     from stylevote.build.provisioner import ForkedKernel
 
-_PATH_PARAMETER = re.compile(r'(?m)^((?:source|benchmarks) = )(".*")$')
+_PATH_PARAMETER = re.compile(r"(?m)^(?:source|benchmarks|elsewhere) = .*$")
+_TEXT = re.compile(r'"(?:[^"\\]|\\.)*"')
 _OPEN_FILES = 1024  # each running kernel takes some 30 of ours, and macOS allows 256 unless asked
 
 
@@ -85,9 +86,11 @@ def _allow_open_files() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))
 
 
-def _shortened(assignment: re.Match[str]) -> str:
-    path = PurePath(ast.literal_eval(assignment[2]))
-    return assignment[1] + json.dumps(path.name, ensure_ascii=False) if path.is_absolute() else assignment[0]
+def _shortened(literal: re.Match[str]) -> str:
+    """A list of sources can open with a plus sign."""
+    typed = ast.literal_eval(literal[0])
+    path = PurePath(typed.removeprefix("+"))
+    return json.dumps("+" * typed.startswith("+") + path.name, ensure_ascii=False) if path.is_absolute() else literal[0]
 
 
 def _without_local_paths(name: str, notebook: NotebookNode) -> NotebookNode:
@@ -95,7 +98,7 @@ def _without_local_paths(name: str, notebook: NotebookNode) -> NotebookNode:
     notebook.metadata.papermill = {"duration": notebook.metadata.papermill.duration}
     for cell in notebook.cells:
         if "injected-parameters" in cell.metadata.get("tags", ()):
-            cell.source = _PATH_PARAMETER.sub(_shortened, cell.source)
+            cell.source = _PATH_PARAMETER.sub(lambda line: _TEXT.sub(_shortened, line[0]), cell.source)
         for output in [output for output in cell.get("outputs", ()) if output.get("name") == "stderr"]:
             cell.outputs.remove(output)
             for line in output.text.split("\n"):

@@ -190,10 +190,8 @@ class Fit(Solution):
         if asked and (asked - {POSITION} or asked).isdisjoint(self.terms.names):
             # Length differs most often, so its reason says most about the battles.
             reasons = sorted(self.left_out.items(), key=lambda one: (one[0] != "length", one[1] == NEVER_VARIES))
-            shown = "; ".join(f"`{name}`: {reason}" for name, reason in reasons[:2]) + "; and so on" * (
-                len(reasons) > 2
-            )
-            raise NotEstimable(f"No feature can be estimated from these battles ({shown}).")
+            shown = [f"`{name}`: {reason}" for name, reason in reasons[:2]] + ["and so on"] * (len(reasons) > 2)
+            raise NotEstimable(f"No feature can be estimated from these battles ({'; '.join(shown)}).")
 
     def _slope_terms(self) -> tuple[object, dict[tuple[object, str], str]]:
         """The reference group, and the name of each δ that has an estimate, by group and feature."""

@@ -160,11 +160,10 @@ def _why_no_estimate(
     if count < spec.rules.min_differing:
         return f"it differs in only {count} of the battles, and {spec.rules.min_differing} are needed"
     if prompts is not None and (seen := np.count_nonzero(np.bincount(prompts[0][differs]))) < spec.rules.min_prompts:
-        # One standing instruction is no such danger if the answers are new each time, and so have new contrasts.
+        # An arena can have one prompt, such as a standing instruction, and still get new answers each time.
         meetings = pd.DataFrame(np.array([*prompts, contrasts]).T[differs]).drop_duplicates()
-        if prompts[0].max() + 1 >= spec.rules.min_prompts or len(meetings) < 2 * len(
-            meetings.drop_duplicates([0, 1, 2])
-        ):
+        repeats_answers = len(meetings) < 2 * len(meetings.drop_duplicates([0, 1, 2]))
+        if prompts[0].max() + 1 >= spec.rules.min_prompts or repeats_answers:
             return f"it differs on only {seen} of the prompts, and {spec.rules.min_prompts} are needed"
     if not any(all(map(np.any, pulls_on_coefficient(contrasts[rows], score[rows]))) for rows in _few_then_all(score)):
         return SEPARATES

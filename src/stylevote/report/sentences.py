@@ -41,9 +41,9 @@ def near_misses(odds: pd.DataFrame) -> str:
 def false_alarms(odds: pd.DataFrame, planted: pd.Series) -> str:
     """On the demo, for significant rows whose `planted` value is zero."""
     rows = odds.index[odds["significant"] & (planted.reindex(odds.index) == 0)]
-    return f"The planted value is zero for {words.terms(rows)}, so what is significant there is chance." * bool(
-        len(rows)
-    )
+    if rows.empty:
+        return ""
+    return f"The planted value is zero for {words.terms(rows)}, so what is significant there is chance."
 
 
 def featured(stacked: pd.DataFrame) -> str:

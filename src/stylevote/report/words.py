@@ -11,7 +11,7 @@ from stylevote.errors import NotEstimable, ParameterError
 from stylevote.estimates import UNITS, Estimates, tidy, unit_named
 from stylevote.features import POSITION
 from stylevote.listing import listing
-from stylevote.paper_figures import published
+from stylevote.paper_figures import all_figures
 from stylevote.provenance import Provenance
 from stylevote.report.markup import escape
 from stylevote.text.registry import MEASURES
@@ -128,9 +128,9 @@ def estimate(results: Estimates, row: Any, *, interval: bool = True) -> str:
 
 def paper(result_id: str, *, interval: bool = False) -> str:
     """A published figure, with the digits that the paper prints."""
-    if result_id not in published().index:
+    if result_id not in all_figures().index:
         raise ParameterError(f"The paper has no figure with the id {result_id!r}.")
-    return estimate(published(), result_id, interval=interval)
+    return estimate(all_figures().loc[[result_id]], result_id, interval=interval)
 
 
 def basis(results: Estimates) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from stylevote.console import listed
+from stylevote.listing import listed
 
 LENGTHS = ["length_a", "length_b"]
 _BLANK = "Blank answers, kept at length 0"

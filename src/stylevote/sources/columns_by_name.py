@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from stylevote.console import listed, quoted
+from stylevote.console import quoted
 from stylevote.errors import ParameterError
 from stylevote.features import paired_features
+from stylevote.listing import listed
 from stylevote.provenance import Provenance
 from stylevote.sources.files.dates import parse_timestamps
 from stylevote.sources.files.headers import as_digest, as_written, header_key

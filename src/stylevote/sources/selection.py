@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from stylevote.console import listed, quoted
+from stylevote.console import quoted
 from stylevote.errors import InputError, ParameterError
+from stylevote.listing import listed
 from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
 from stylevote.sources import codes, labels

@@ -36,9 +36,7 @@ class Manner:
     topic: np.ndarray
     sentences: np.ndarray
     vocabulary: np.ndarray  # how many phrases each slot chooses among; few make the answer repetitive
-    novelty: (
-        np.ndarray
-    )  # how far that choice moves on with each sentence; a low one repeats itself only in the long run
+    novelty: np.ndarray  # how fast that choice moves on to new phrases, sentence by sentence
     elaboration: np.ndarray  # the chance of each optional part of a sentence
     headers: np.ndarray  # chances for a block
     lists: np.ndarray

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
-from stylevote.console import listed, quoted
+from stylevote.console import quoted
 from stylevote.errors import InputError, ParameterError
 from stylevote.features import as_name
+from stylevote.listing import listed
 from stylevote.provenance import Provenance
 
 IGNORE = "ignore"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from stylevote.console import listed
 from stylevote.errors import InputError
+from stylevote.listing import listed
 from stylevote.sources.files.decoding import text_blocks
 from stylevote.sources.files.delimited import find_header
 from stylevote.sources.files.headers import Header

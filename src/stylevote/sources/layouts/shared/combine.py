@@ -5,9 +5,10 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from stylevote.console import listed, quoted
+from stylevote.console import quoted
 from stylevote.errors import InputError, ParameterError
 from stylevote.features import FORMATTING, paired_features
+from stylevote.listing import listed
 from stylevote.parameters import Parameters
 from stylevote.provenance import Provenance
 from stylevote.sources import blanks, codes, labels

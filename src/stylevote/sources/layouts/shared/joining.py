@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 from pandas.api.types import union_categoricals
 
-from stylevote.console import listed
 from stylevote.errors import InputError
 from stylevote.features import NO_SIDES
+from stylevote.listing import listed
 from stylevote.provenance import JUDGE
 from stylevote.sources import codes
 from stylevote.sources.files.dates import parse_timestamps

@@ -30,8 +30,6 @@ class Layout:
     optional: tuple[str, ...] = ()  # other columns that `restate` reads, besides the standard ones
     aliases: Mapping[str, str] = field(default_factory=dict)  # other header -> one of its columns
     bulky: tuple[str, ...] = ()  # those of its own columns that hold answers
-    extras: tuple[
-        str, ...
-    ] = ()  # columns of the release that are not read and need no remark, with * and ? as wildcards
+    extras: tuple[str, ...] = ()  # columns that are passed over with no remark; * and ? are wildcards
     text_language: str = "en"
     winner_first: bool = False  # the winner becomes side A, so the input's own `_a` and `_b` columns belong to no side
