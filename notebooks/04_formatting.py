@@ -93,7 +93,7 @@ alone = pd.concat(together.refit(features=[name, *study.controls]).summary(terms
 
 # %% tags=["hide-input"]
 study.record("formatting", {"together": odds, "alone": alone})
-study.record("formatting", {"battles": len(together.battles), "models": len(together.ratings)})
+study.record("formatting", {"battles": len(together.sample), "models": len(together.ratings)})
 
 top = odds.loc[counts, "odds_pct"].abs().idxmax()
 sv.answer(

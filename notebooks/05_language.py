@@ -105,7 +105,7 @@ full = sv.fit(battles, study.terms(features), cap=cap)
 odds = full.summary(n_bootstrap, adjust="fdr_bh")
 
 # %% tags=["hide-input"]
-study.record("joint", {"full": odds, "battles": len(full.battles), "models": len(full.ratings)})
+study.record("joint", {"full": odds, "battles": len(full.sample), "models": len(full.ratings)})
 
 if full.sample.share < MIN_SHARE:
     few = f"Only {words.share(full.sample.share)} of the votes have every measure on both sides."

@@ -610,8 +610,8 @@ sv.need(fullest, "This needs a measure of style that has an estimate, and that h
 
 
 def scores_on(splits):
-    chances = prediction.held_out_chances(fullest.battles, nested, splits, fit_training)
-    return prediction.score(chances, fullest.battles, fullest.units)
+    rows = fullest.battles
+    return prediction.score(prediction.held_out_chances(rows, nested, splits, fit_training), rows, fullest.units)
 
 
 folds = GroupKFold(min(5, fullest.units.max() + 1), shuffle=True, random_state=seed % 2**32)

@@ -21,7 +21,8 @@ def markup(battles: pd.DataFrame, side: str) -> pd.Series:
 def habits(fit: Fit) -> pd.Series:
     """Each model's mean markup in an answer, over the battles of a fit."""
     _require_models(fit)
-    answers = pd.concat(markup(fit.battles, side).set_axis(fit.battles[f"model_{side}"]) for side in "ab")
+    battles = fit.battles
+    answers = pd.concat(markup(battles, side).set_axis(battles[f"model_{side}"]) for side in "ab")
     return answers.groupby(level=0).mean().rename_axis("model").rename("habit")
 
 

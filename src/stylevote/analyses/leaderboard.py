@@ -12,7 +12,7 @@ from stylevote.analyses.recipes import RECIPES
 from stylevote.errors import NotEstimable, ParameterError
 from stylevote.features import POSITION, Features
 from stylevote.listing import some
-from stylevote.model import Fit, fit
+from stylevote.model import Fit
 from stylevote.model.cautions import dependence, too_few
 from stylevote.model.rank_sets import Contest
 from stylevote.model.remarks import PROVISIONAL, model_remarks
@@ -105,7 +105,7 @@ def leaderboard(
     pinned = Parameters.parse({"anchor": anchor}).anchor or {}
     adjusted, notes, doubts = adjusted_fit(battles, controls, recipe, not recipe if cap is None else cap, scale=scale)
     model = _checked_anchor(next(iter(pinned)), adjusted) if pinned else None
-    raw, sandwich = fit(adjusted.battles), adjusted.intervals().sandwich
+    raw, sandwich = adjusted.refit(features=()), adjusted.intervals().sandwich
     contest = sandwich.contest(adjusted.defaults.seed)
     if len(adjusted.coefficients):
         unadjusted = Sandwich(raw, adjusted.clusters)

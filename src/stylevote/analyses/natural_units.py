@@ -28,8 +28,9 @@ def per_natural_unit(fit: Fit, estimates: pd.DataFrame, battles: pd.DataFrame) -
     table = estimates[_ENDS].mul(units["steps"], axis=0).assign(unit=units["unit"])
     if "length" in table.index and fit.specification.contrast == "difference":
         # A doubling is no fixed number of characters, so it needs a fit of its own.
-        doublings = {side: np.log2(1 + fit.battles[side].clip(lower=0)) for side in ("length_a", "length_b")}
-        logged = fit.refit(fit.battles.assign(**doublings), scale=None)
+        fitted = fit.battles
+        doublings = {side: np.log2(1 + fitted[side].clip(lower=0)) for side in ("length_a", "length_b")}
+        logged = fit.refit(fitted.assign(**doublings), scale=None)
         if "length" in logged.terms.names:
             row = logged.summary(terms="length", unit="log_odds").loc["length"]
             table.loc["length"] = [*row[_ENDS] / row["step"], DOUBLING]

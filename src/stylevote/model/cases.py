@@ -87,14 +87,15 @@ def fit_within(
     minimum = rules.min_battles_in_stratum if defaults.min_battles is None else defaults.min_battles
     shared = rules.strata_share_scale if shared_scale is None else shared_scale
     options.setdefault("scale", battles if shared else None)
-    sizes = Sample.of(battles).complete(features, rules).column(by).value_counts().sort_index()
+    whole = Sample.of(battles.copy(deep=False))
+    sizes = whole.complete(features, rules).column(by).value_counts().sort_index()
     if not isinstance(sizes.index, pd.CategoricalIndex):
         sizes = sizes.sort_values(ascending=False, kind="stable")
     if not (sizes >= min_stratum).any():
         raise NotEstimable(f"No {by} has {min_stratum:,} battles or more: lower `min_stratum`.")
 
     def fit_group(group: Any) -> Fit:
-        rows = battles[battles[by].isin([group])]
+        rows = whole.keep(whole.column(by).isin([group]).to_numpy()).afresh()
         found = fit(rows, features, min_battles=minimum, **options)
         if found.battles_per_parameter < rules.min_battles_per_parameter:
             raise NotEstimable(

@@ -79,7 +79,7 @@ class Differences:
     def _shared(self) -> list[list[np.ndarray]]:
         """For each grouping that spans both fits: the covariance of each fit, and that between them."""
         fit, reference, found = self.fit, self.reference, []
-        named = {"winner", *IDENTIFIERS, *cluster_columns(fit.defaults.cluster, fit.battles)}
+        named = {"winner", *IDENTIFIERS, *cluster_columns(fit.defaults.cluster, fit.sample.table)}
         both = Sample.of(pd.concat([one.battles.filter(named) for one in (fit, reference)], ignore_index=True))
         for codes in choose_clusters(both, fit.specification, fit.defaults.cluster).groupings.values():
             ours, theirs = (fit, codes[: len(fit.sample)]), (reference, codes[len(fit.sample) :])

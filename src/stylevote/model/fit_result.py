@@ -35,7 +35,9 @@ class Fit(Solution):
 
     def refit(self, battles: pd.DataFrame | None = None, **changes: Any) -> "Fit":
         """This model with some arguments of `fit` changed, on the same battles or on others."""
-        return self.again(self.battles if battles is None else battles, **changes)
+        if battles is not None:
+            return self.again(battles, **changes)
+        return self.again(replace(self.sample.afresh(), table=self._as_fitted(self.sample.table)), **changes)
 
     @property
     def ranks(self) -> pd.Series:
@@ -73,11 +75,10 @@ class Fit(Solution):
         right = ((self.log_odds > 0) == (self.sample.score > 0.5))[decisive]
         return float(right.mean()) if decisive.any() else np.nan
 
-    @cached_property
+    @property
     def battles(self) -> pd.DataFrame:
-        """The rows that were fitted. Another fit of this table keeps them all, and follows the same method."""
-        rows = self.sample.table.take(self.sample.rows)
-        return replace(self.defaults, fitted_battles=len(rows)).attach(rows)
+        """A copy of the rows that were fitted. Another fit of it keeps them all, and follows the same method."""
+        return self._as_fitted(self.sample.table.take(self.sample.rows))
 
     @cached_property
     def clusters(self) -> Clusters:
@@ -192,6 +193,9 @@ class Fit(Solution):
             reasons = sorted(self.left_out.items(), key=lambda one: (one[0] != "length", one[1] == NEVER_VARIES))
             shown = [f"`{name}`: {reason}" for name, reason in reasons[:2]] + ["and so on"] * (len(reasons) > 2)
             raise NotEstimable(f"No feature can be estimated from these battles ({'; '.join(shown)}).")
+
+    def _as_fitted(self, table: pd.DataFrame) -> pd.DataFrame:
+        return replace(self.defaults, fitted_battles=len(self.sample)).attach(table)
 
     def _slope_terms(self) -> tuple[object, dict[tuple[object, str], str]]:
         """The reference group, and the name of each δ that has an estimate, by group and feature."""

@@ -20,7 +20,7 @@ from stylevote.provenance import Provenance
 
 
 def fit(
-    battles: pd.DataFrame,
+    battles: pd.DataFrame | Sample,
     features: Features | None = (),
     method: Method | None = None,
     cap: bool = True,
@@ -54,7 +54,10 @@ def fit(
     scale: standardise as this other fit did, or by these other battles, so that the estimates share a unit.
     rules: changes to any other rule of the method, by its name in `FitRules`.
     """
-    defaults = Defaults.of(battles).overridden(method=method, ties=ties, min_battles=min_battles)
+    # A copy that shares its memory: later edits to the user's table cannot reach the fit.
+    sample = battles if isinstance(battles, Sample) else Sample.of(battles.copy(deep=False))
+    table = sample.table
+    defaults = Defaults.of(table).overridden(method=method, ties=ties, min_battles=min_battles)
     _check_choice("method", defaults.method, tuple(RULES))
     _check_choice("contrast", contrast, get_args(Contrast))
     _check_choice("products", products, (False, True, *get_args(Product)))
@@ -63,7 +66,7 @@ def fit(
     _check_choice("models", models, (False, True))
     # The minimum applies in one pass, so a fit's own battles must not face it again.
     minimum = 0 if min_battles is None and defaults.fitted_battles == len(battles) else defaults.min_battles
-    sides = Provenance.of(battles).sides and has_models(battles)
+    sides = Provenance.of(table).sides and has_models(table)
     changes = {
         "centre": None if sides else False,  # where the winner is listed first, the mean contrast is the signal
         "ties": defaults.ties,
@@ -72,12 +75,12 @@ def fit(
     }
     spec = Specification(
         _rules(defaults.method, changes | dict(rules or {})),
-        feature_names(() if features is None else features, battles.columns),
+        feature_names(() if features is None else features, table.columns),
         bool(cap),
         contrast,
         (slopes_by,) if isinstance(slopes_by, str) else tuple(slopes_by or ()),
         bool(products),
-        bool(models) and has_models(battles),
+        bool(models) and has_models(table),
         sides,
     )
     if not (spec.models or spec.features):
@@ -86,8 +89,6 @@ def fit(
         raise ParameterError("With models=False and no feature, there is nothing to fit.")
     if scale is not None:
         spec = replace(spec, scales=_scales_like(scale, spec) if isinstance(scale, Fit) else _scales_of(scale, spec))
-    # A copy that shares its memory: later edits to the user's table cannot reach the fit.
-    sample = Sample.of(battles.copy(deep=False))
     for column in (*spec.slopes_by, *["turns"] * (contrast == "per_turn")):
         sample = sample.with_values_of(column)
     if contrast == "per_turn":

@@ -153,6 +153,11 @@ class Sample:
         dropped = self.dropped | {reason: self.dropped.get(reason, 0) + len(self) - len(at)} if reason else self.dropped
         return replace(self, rows=self.rows[at], a=self.a[at], b=self.b[at], score=self.score[at], dropped=dropped)
 
+    def afresh(self) -> "Sample":
+        """As `of` would find a table of these battles alone. It spares making that table, which can be large."""
+        playing = self._without(np.where(self.battles == 0, "absent", ""), "absent")
+        return replace(playing, dropped={}, set_aside={}, unbounded=None)
+
     @property
     def is_soft(self) -> bool:
         """Whether any vote is a probability, and not a win, a loss or a tie."""

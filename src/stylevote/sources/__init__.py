@@ -124,10 +124,12 @@ def input_paths(parameters: Parameters) -> list[Path]:
 
 
 def text_bytes(source: str) -> int | None:
-    """The total size of the source's files, or None if it is not plain local files."""
+    """The total size of the source's files, or None unless they are local files that may hold text."""
+    from stylevote.sources.files import prepared
+
     origin = Origin.of(source)
-    is_plain = origin.kind in ("files", "shipped")
-    return sum(path.stat().st_size for path in origin.files.values()) if is_plain else None
+    may_have_text = origin.kind == "files" and not all(map(prepared.is_prepared, origin.files.values()))
+    return sum(path.stat().st_size for path in origin.files.values()) if may_have_text else None
 
 
 def prepare(parameters: Parameters, out: Path) -> "pd.DataFrame":
