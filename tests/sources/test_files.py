@@ -268,7 +268,7 @@ def test_a_fingerprint_does_not_wait_for_pandas(tmp_path):
 
 def test_only_plain_files_have_a_size(tmp_path, fixtures):
     first, _ = written(tmp_path, "0.csv", PLAIN), written(tmp_path, "1.csv", PLAIN * 2)
-    given = [first, tmp_path, fixtures / "standin", "demo", "hf://datasets/me/arena"]
+    given = [first, tmp_path, fixtures / "standin", "llmfao", "hf://datasets/me/arena"]
     assert [sources.text_bytes(str(source)) for source in given] == [len(PLAIN), 3 * len(PLAIN), None, None, None]
 
 

@@ -20,6 +20,7 @@ _ONE_THREAD = dict.fromkeys(
 _MOST_PAGES_NEED = (
     "ipykernel.kernelapp",
     "ipykernel.debugger",
+    "joblib",
     "matplotlib.backends.backend_svg",
     "matplotlib.style",
     "statsmodels.stats.multitest",

@@ -41,7 +41,8 @@ class Contest:
         critical = np.full(len(self.errors), -ndtri((1 - _CONFIDENCE) / (len(self.errors) - 1)))
         too_low = np.quantile((draws[_EACH, top, None] - draws) * self._precisions[top], _CONFIDENCE, axis=0)
         for model in np.flatnonzero(self._ahead(too_low).any(axis=0) & ~self._ahead(critical).any(axis=0)):
-            deficits = (draws - draws[:, [model]]) * self._precisions[model]
+            deficits = draws - draws[:, [model]]
+            deficits *= self._precisions[model]
             critical[model] = min(critical[model], np.quantile(deficits.max(axis=1), _CONFIDENCE))
         return pd.Series(~self._ahead(critical).any(axis=0), self.strengths.index, name="could_be_first")
 

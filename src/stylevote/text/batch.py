@@ -32,7 +32,7 @@ class TextBatch:
 
     @cached_property
     def markup(self) -> Markup:
-        return self.rules.read_markup(self.texts)
+        return self.rules.count_markup(self.texts)
 
     @cached_property
     def n_chunks(self) -> np.ndarray:
@@ -85,7 +85,7 @@ class TextBatch:
     @cached_property
     def _split(self) -> tuple[Vocabulary, Ragged]:
         """The distinct chunks of the batch, and each text as a row of positions among them."""
-        split = pc.utf8_split_whitespace(self.markup.prose)
+        split = pc.utf8_split_whitespace(self.rules.prose(self.texts))
         spellings, positions = distinct(split.values)
         return Vocabulary(spellings, self.rules, self.language), Ragged(positions, split.offsets.to_numpy())
 

@@ -13,13 +13,12 @@ import regex
 
 
 class Markup(NamedTuple):
-    """Four counts for each text, and the text that is left for the measures of language."""
+    """Four counts for each text."""
 
     headers: np.ndarray
     lists: np.ndarray
     bold: np.ndarray
     code_blocks: np.ndarray
-    prose: pa.Array
 
 
 _HEADER = re.compile(r"\n {0,3}#{1,6}(?=\s)")
@@ -28,10 +27,9 @@ _BOLD = re.compile(r"\*\*[^*]+\*\*")
 _EMOJI_RUN = "[\u2600-\u27bf\U0001f1e0-\U0001f1ff\U0001f300-\U0001f64f\U0001f680-\U0001f6ff\U0001f900-\U0001faff]+"
 
 
-def as_typed(texts: pa.Array) -> Markup:
-    """Count patterns in the source, and treat all of it as prose."""
-    headers, lists, bold, code_blocks = np.array([_count_patterns("\n" + text) for text in texts.to_pylist()]).T
-    return Markup(headers, lists, bold, code_blocks, texts)
+def count_typed(texts: pa.Array) -> Markup:
+    """Count patterns in the source."""
+    return Markup(*np.array([_count_patterns("\n" + text) for text in texts.to_pylist()]).T)
 
 
 def count_emoji_runs(texts: pa.Array) -> np.ndarray:
@@ -58,11 +56,14 @@ _EMOJI = regex.compile(rf"[#*0-9]\ufe0f?\u20e3|\p{{Regional_Indicator}}{{2}}|{_J
 _MAYBE_EMOJI = "[\u20e3\u231a-\u2b55\ufe0f\U0001f000-\U0001faff\u3030\u303d\u3297\u3299]"
 
 
-def as_rendered(texts: pa.Array) -> Markup:
-    """Count what CommonMark with tables renders, and keep the prose alone."""
-    counts, prose = zip(*map(_render, texts.to_pylist()), strict=True)
-    headers, lists, bold, code_blocks = np.array(counts).T
-    return Markup(headers, lists, bold, code_blocks, pa.array(prose, pa.large_string()))
+def count_rendered(texts: pa.Array) -> Markup:
+    """Count what CommonMark with tables renders."""
+    return Markup(*np.array([_count_elements(text) for text in texts.to_pylist()]).T)
+
+
+def rendered_prose(texts: pa.Array) -> pa.Array:
+    """What is left for the measures of language: no markup, no code and no image."""
+    return pa.array(map(_prose, texts.to_pylist()), pa.large_string())
 
 
 def count_displayed_emoji(texts: pa.Array) -> np.ndarray:
@@ -73,13 +74,23 @@ def count_displayed_emoji(texts: pa.Array) -> np.ndarray:
     return counts
 
 
-def _render(text: str) -> tuple[tuple[int, ...], str]:
-    counts = {"Heading": 0, "Item": 0, "Strong": 0, "Fenced": 0}
+def _events(text: str) -> Iterable[Any]:
+    return _PARSER.events(text.removeprefix("\ufeff"))
+
+
+def _count_elements(text: str) -> tuple[int, ...]:
+    elements = [event["Start"] for event in _events(text) if "Start" in event]
+    detailed = [element for element in elements if isinstance(element, dict)]
+    headers = sum("Heading" in element for element in detailed)
+    fenced = sum("Fenced" in element.get("CodeBlock", ()) for element in detailed)
+    return headers, elements.count("Item"), elements.count("Strong"), fenced
+
+
+def _prose(text: str) -> str:
     prose: list[str] = []
     markup: list[str] = []  # the lines of the HTML block being read
     hidden = 0  # depth inside code blocks and images
-    events: Iterable[Any] = _PARSER.events(text.removeprefix("\ufeff"))
-    for event in events:
+    for event in _events(text):
         if isinstance(event, str):  # a line break or a rule
             prose.append(" ")
             continue
@@ -89,11 +100,8 @@ def _render(text: str) -> tuple[tuple[int, ...], str]:
                 prose.append(content)
         elif kind in ("Start", "End"):
             tag = content if isinstance(content, str) else next(iter(content))
-            if kind == "Start" and tag in counts:
-                counts[tag] += 1
-            elif tag in _NOT_PROSE:
+            if tag in _NOT_PROSE:
                 hidden += 1 if kind == "Start" else -1
-                counts["Fenced"] += kind == "Start" and "Fenced" in content.get("CodeBlock", ())
             elif markup:
                 prose.append(html.unescape(_HTML_TAG.sub(" ", _HTML_CODE.sub(" ", "".join(markup)))))
                 markup.clear()
@@ -103,4 +111,4 @@ def _render(text: str) -> tuple[tuple[int, ...], str]:
             markup.append(content)
         else:  # inline code, or an inline tag such as <br>
             prose.append(" ")
-    return tuple(counts.values()), "".join(prose)
+    return "".join(prose)

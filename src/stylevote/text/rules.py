@@ -15,7 +15,8 @@ from stylevote.text.characters import CharacterTest
 
 @dataclass(frozen=True)
 class MethodRules:
-    read_markup: Callable[[pa.Array], markup.Markup]
+    count_markup: Callable[[pa.Array], markup.Markup]
+    prose: Callable[[pa.Array], pa.Array]  # the part of each text in which language is measured
     count_emoji: Callable[[pa.Array], np.ndarray]
     respell: Callable[[str], str]  # normalises spelling; it is given the distinct chunks, one to a line
     is_word_character: CharacterTest
@@ -39,7 +40,8 @@ def _respell(chunks: str) -> str:
 
 RULES = {
     "paper": MethodRules(
-        read_markup=markup.as_typed,
+        count_markup=markup.count_typed,
+        prose=lambda texts: texts,
         count_emoji=markup.count_emoji_runs,
         respell=str,
         is_word_character=re.compile(r"\w").match,
@@ -48,7 +50,8 @@ RULES = {
         max_unspaced_share=1.0,
     ),
     "corrected": MethodRules(
-        read_markup=markup.as_rendered,
+        count_markup=markup.count_rendered,
+        prose=markup.rendered_prose,
         count_emoji=markup.count_displayed_emoji,
         respell=_respell,
         is_word_character=regex.compile(_WORD, regex.VERSION1).match,

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 
 from stylevote.cache import array_digest, cached
 from stylevote.errors import ParameterError
@@ -45,6 +44,8 @@ def bootstrap(fit: Solution, resamples: int, seed: int, groups: np.ndarray | Non
 @one_blas_thread()
 def _refit(fit: Solution, groups: np.ndarray | None, resamples: int, seed: int) -> np.ndarray:
     """The parameters of each resample, with γ on that resample's own scale unless the fit shares one."""
+    from joblib import Parallel, delayed  # late, because the commands never resample
+
     refits = Refits(fit, groups)
     n_units = len(fit.design) if groups is None else int(groups.max()) + 1
     size = np.clip(_WEIGHTS_IN_BATCH // len(fit.design), *_BATCH)
