@@ -97,7 +97,7 @@ def check_judges(seed):
         "simulated judges": {
             "effects": covered(table[~is_self], odds_change(own)),
             "differences": covered(differences, odds_change(own - people)),
-            "self-preference": covered(table[is_self], odds_change(own)),
+            "self-preference": covered(table[is_self], odds_change(own)) if is_self.any() else np.nan,
         }
     }
 

@@ -151,7 +151,7 @@ draw(sides, "judges-side", "Being the first answer")
 
 # %% tags=["hide-input"]
 vanity = estimates("self_preference")
-vain, modest = above_and_below(vanity)
+vain, _ = above_and_below(vanity)
 sv.answer(
     f"{words.capital(words.out_of(len(vain), len(vanity), 'judge'))} that can be tested "
     f"{'favour' if len(vain) > 1 else 'favours'} {'themselves' if len(vain) > 1 else 'itself'} significantly.",
