@@ -29,6 +29,7 @@ dependencies:
   - pyphen
   - pyromark
   - python-calamine
+  - python-xxhash
   - pyyaml
   - pyzmq
   - regex

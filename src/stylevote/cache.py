@@ -66,7 +66,7 @@ def code_version(*packages: str) -> str:
 
 @cache
 def installed_libraries() -> list[str]:
-    """The names of their folders of metadata. These hold the version, and are far quicker to list than to read."""
+    """Names such as `numpy-2.4.6.dist-info`. Listing these folders is far quicker than reading their metadata."""
     return sorted({info.name.lower() for folder in sys.path for info in Path(folder).glob("*.*-info")})
 
 

@@ -87,7 +87,7 @@ def _allow_open_files() -> None:
 
 
 def _shortened(literal: re.Match[str]) -> str:
-    """A list of sources can open with a plus sign."""
+    """A quoted absolute path, cut to its last part. A leading plus sign, as `elsewhere` takes, stays."""
     typed = ast.literal_eval(literal[0])
     path = PurePath(typed.removeprefix("+"))
     return json.dumps("+" * typed.startswith("+") + path.name, ensure_ascii=False) if path.is_absolute() else literal[0]

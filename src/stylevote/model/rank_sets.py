@@ -12,6 +12,8 @@ from scipy.special import ndtr, ndtri, stdtrit
 _DRAWS = 4000
 _EACH = np.arange(_DRAWS)
 _CONFIDENCE = 0.95
+# Two standard errors higher, so that the luck of the draws does not rule a model out of first place.
+_CAUTIOUS_QUANTILE = _CONFIDENCE + 2 * (_CONFIDENCE * (1 - _CONFIDENCE) / _DRAWS) ** 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +39,14 @@ class Contest:
         Each is compared with its own rivals only, and on one side, so the true best stays in with 95% confidence.
         """
         draws, top = self._draws, self._extremes[0]
-        # Bonferroni's threshold is too high, and that against one rival in each draw too low. They settle most models.
+        # Bonferroni's threshold is always safe. The one from each draw's top rival alone is a lower bound.
+        # Only a model whose fate differs between the two needs a threshold of its own.
         critical = np.full(len(self.errors), -ndtri((1 - _CONFIDENCE) / (len(self.errors) - 1)))
-        too_low = np.quantile((draws[_EACH, top, None] - draws) * self._precisions[top], _CONFIDENCE, axis=0)
-        for model in np.flatnonzero(self._ahead(too_low).any(axis=0) & ~self._ahead(critical).any(axis=0)):
+        lowest = np.quantile((draws[_EACH, top, None] - draws) * self._precisions[top], _CAUTIOUS_QUANTILE, axis=0)
+        for model in np.flatnonzero(self._ahead(lowest).any(axis=0) & ~self._ahead(critical).any(axis=0)):
             deficits = draws - draws[:, [model]]
             deficits *= self._precisions[model]
-            critical[model] = min(critical[model], np.quantile(deficits.max(axis=1), _CONFIDENCE))
+            critical[model] = min(critical[model], np.quantile(deficits.max(axis=1), _CAUTIOUS_QUANTILE))
         return pd.Series(~self._ahead(critical).any(axis=0), self.strengths.index, name="could_be_first")
 
     def _ahead(self, critical: np.ndarray) -> np.ndarray:
@@ -61,12 +64,14 @@ class Contest:
 
     @cached_property
     def _critical_for_all(self) -> float:
-        """Among equal models, the t statistic that the widest gap between any two passes in one draw of twenty."""
+        """Among equal models, the t statistic that the widest gap between any two passes in one draw of twenty.
+
+        The search is exact, but skips most pairs. Each model has a radius, and r₁ + r₂ is at most their gap's error.
+        So a gap's statistic can pass t only if x₁ − t·r₁ > x₂ + t·r₂. Here t is that of the draw's two extremes.
+        """
         draws, precisions, (top, bottom) = self._draws, self._precisions, self._extremes
-        # Radii so small that any two add up to no more than their gap's error.
         shares = self._spreads[:, None] / (self._spreads[:, None] + self._spreads)
         radii = np.min(shares / precisions, axis=1, where=~np.eye(len(shares), dtype=bool), initial=1e6)
-        # A gap wider than that between the extremes needs two intervals of so many radii that do not overlap.
         widest = (draws[_EACH, top] - draws[_EACH, bottom]) * precisions[top, bottom]
         margins = widest[:, None] * radii
         could_lead = draws - margins > (draws + margins).min(axis=1, keepdims=True)
@@ -100,7 +105,8 @@ class Contest:
 
 
 def _square_root(covariance: np.ndarray) -> np.ndarray:
-    """Up to a variance that all the models share, which no gap between them feels."""
+    """A matrix R whose RRᵀ gives every gap between two models the variance that `covariance` gives it."""
+    # Centred strengths have a singular covariance. Adding a constant mends that, and cancels in every gap.
     with suppress(np.linalg.LinAlgError):
         root = np.linalg.cholesky(covariance + covariance.diagonal().mean() / len(covariance))
         if root.diagonal().min() > 1e-4 * root.diagonal().max():

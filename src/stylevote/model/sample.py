@@ -154,7 +154,7 @@ class Sample:
         return replace(self, rows=self.rows[at], a=self.a[at], b=self.b[at], score=self.score[at], dropped=dropped)
 
     def afresh(self) -> "Sample":
-        """As `of` would find a table of these battles alone. It spares making that table, which can be large."""
+        """These battles and their models, with no record of what was left out, to start another fit from."""
         playing = self._without(np.where(self.battles == 0, "absent", ""), "absent")
         return replace(playing, dropped={}, set_aside={}, unbounded=None)
 

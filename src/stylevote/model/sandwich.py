@@ -194,7 +194,7 @@ class Sandwich:
         """Of this fit's parameters with another's on the same battles: by each grouping, then by their overlap."""
         fit, groupings = self.fit, list(self.clusters.groupings.values())
         if not groupings:
-            # One product of the two designs' terms side by side holds that of each with the other.
+            # X₁ᵀWX₂ is a block of XᵀWX, where X has the terms of both fits.
             both = fit.design.with_terms(other.design.terms) if other is not fit else fit.design
             theirs = np.r_[: fit.design.n_models, both.size - other.design.terms.shape[1] : both.size]
             meat = both.gram(fit.residuals * other.residuals)[: fit.design.size, theirs]

@@ -160,7 +160,7 @@ def _why_no_estimate(
     if count < spec.rules.min_differing:
         return f"it differs in only {count} of the battles, and {spec.rules.min_differing} are needed"
     if prompts is not None and (seen := np.count_nonzero(np.bincount(prompts[0][differs]))) < spec.rules.min_prompts:
-        # An arena can have one prompt, such as a standing instruction, and still get new answers each time.
+        # The rule is waived if the whole arena has so few prompts, but gets new answers to them each time.
         meetings = pd.DataFrame(np.array([*prompts, contrasts]).T[differs]).drop_duplicates()
         repeats_answers = len(meetings) < 2 * len(meetings.drop_duplicates([0, 1, 2]))
         if prompts[0].max() + 1 >= spec.rules.min_prompts or repeats_answers:
@@ -208,6 +208,6 @@ def _redundant(sample: Sample, columns: dict[str, _Column], spec: Specification)
 
 
 def _few_then_all(battles: np.ndarray, few: int = 1000) -> list[slice]:
-    """For a test that more battles can only help to pass. A few, evenly spread, nearly always do."""
+    """The rows to search in turn for evidence that a term has an estimate: an even spread of a few, and then all."""
     stride = len(battles) // few
     return [slice(None, None, stride), slice(None)] if stride > 2 else [slice(None)]

@@ -43,7 +43,7 @@ def _column(header: str, values: pd.Series, names_rows: bool) -> list[str]:
     cells = [f'<th scope="col" {shared}>{literal_html(header)}</th>']
     for text, key in zip(texts, keys, strict=True):
         sort = f' data-value="{np.nan_to_num(key):.12g}"' if numeric and key is not None else ""
-        # Or one wild interval would widen the whole column.
+        # A very long interval may wrap, so that it does not widen the whole column.
         breakable = text.replace("\N{NO-BREAK SPACE}", " ") if numeric and len(text) > _LONGEST_INTERVAL else text
         cells.append(f"<td {shared}{sort}>{literal_html(breakable)}</td>")
     return cells

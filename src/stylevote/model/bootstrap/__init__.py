@@ -17,7 +17,7 @@ from stylevote.model.threads import one_blas_thread
 __all__ = ["Draws", "bootstrap", "percentile_intervals"]
 
 # The more resamples share a pass over the battles, the less Python's overhead counts. But each needs its weights.
-_BATCH = 50, 125
+_BATCH = 50, 125  # the fewest resamples, and the most
 _WEIGHTS_IN_BATCH = 20_000_000
 
 
