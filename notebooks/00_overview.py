@@ -129,6 +129,7 @@ sv.answer(
     f"That is in the [joint model](05_language.ipynb), which fits every measure at once, on the "
     f"{words.share(joint.sample.share)} of the votes that have them all.",
     f"One standard step changes the odds of winning by {words.listing(headlines)}." if headlines else "",
+    sentences.near_misses(odds),
 )
 
 # %% [markdown] tags=["demo"]

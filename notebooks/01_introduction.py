@@ -44,6 +44,7 @@ answers = pd.Series({"Plain": plain, "Marked up": marked_up})
 counts = sv.measure(answers, method=study.method)
 
 # %% tags=["hide-input"]
+sv.say("A voter sees the second like this:\n" + marked_up.rstrip().replace("\n", "\n> "))
 sv.say(f"{sv.ref('example-counts')} is all that the study keeps of their looks.")
 sv.table(
     counts[list(sv.FORMATTING)].T.rename_axis("feature"),

@@ -215,8 +215,9 @@ report(task_odds, units[study.method], task_name)
 # %% [markdown]
 # ## Try it
 #
-# Let smaller topics in, with wider intervals. Set `min_stratum = 1000` in this notebook's first cell, or run:
+# Let smaller topics in, with wider intervals. Few of their models have the 50 battles that the paper asks for, so lower
+# that minimum too. Set `min_stratum = 1000` and `min_battles = 10` in this notebook's first cell, or run:
 #
 # ```console
-# stylevote build --source demo --only topics --out _build/try -p min_stratum 1000
+# stylevote build --source demo --only topics --out _build/try -p min_stratum 1000 -p min_battles 10
 # ```

@@ -121,8 +121,8 @@ sv.say(f"{sv.ref('random-pairs')} has this run's estimates on its {words.share(d
 report("random_pairs", random_pairs, ["All battles", "Random pairs"])
 
 # %% [markdown]
-# But the random pairs are part of the whole, so the two are bound to look alike. To test for a difference, we give the
-# other battles slopes of their own.
+# Random pairs are part of the whole, so their estimates are bound to look like its. Where there are other battles too,
+# slopes of their own test for a difference.
 
 # %%
 sv.need(not drawn.all(), "Every pair was drawn at random, so there is nothing to compare them with.")

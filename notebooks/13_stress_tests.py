@@ -242,7 +242,7 @@ study.record("stress.products.{}.p", {kind: test.p for kind, test in pair_tests.
 helps = {kind: test.p < 0.05 for kind, test in pair_tests.items()}
 if helps["within_answers"]:
     answer = (
-        "The counts do not simply add up.",
+        "Products of the counts improve a fit of formatting alone.",
         "That need not mean that voters weigh pairs: counts rise together, so their product also picks up diminishing "
         "returns, and any length that the model omits.",
     )

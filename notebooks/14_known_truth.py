@@ -125,7 +125,7 @@ sv.table(
     "is real, and has no known truth.",
     name="truth-worlds",
     labels=ROWS,
-    whose=SIMULATED,
+    whose=f"{SIMULATED}. {words.PAPERS_PART}",
 )
 
 # %% [markdown]

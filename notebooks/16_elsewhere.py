@@ -11,7 +11,8 @@
 #
 # The paper's votes come from one arena, in French. Its authors say that a true replication needs the answers and the
 # votes of another population. Three public sets have both, and come with this book. All three date from 2023, when
-# answers had little markdown, so they can test length well, vocabulary somewhat, and bold barely.
+# answers had little markdown, so they say most about length, less about vocabulary, and little about bold. We say that
+# an estimate *replicates* if it is significant with the paper's sign, whatever its size.
 #
 # **Everything on this page is computed from real votes by people**, whatever the rest of the book is built on.
 #
@@ -68,6 +69,7 @@ fits = {
 origins = {source: Provenance.of(battles) for source, battles in votes.items()}
 names = {source: words.source(origin) for source, origin in origins.items()}
 WHOSE = words.credits(origins.values())
+WITH_PAPER = f"{words.PAPERS_PART}. {WHOSE}"
 odds = {model: found.summary() for model, found in fits.items()}
 for model, rows in odds.items():
     study.record(f"elsewhere.{model}", rows.rename({x: origin.name for x, origin in origins.items()}, level="source"))
@@ -84,10 +86,10 @@ sv.say(
     *(f"We leave out {sv.escape(source)}. {reason}" for source, reason in votes.failed.items()),
 )
 sv.table(sizes, "The human votes in each set.", name="elsewhere-sizes", labels=names, whose=WHOSE)
+sv.note("About these sets", [note for origin in origins.values() for note in origin.notes if "judge" not in note])
 
 
 def outcome(model, feature, source):
-    """A set replicates an estimate if it is significant with the paper's sign."""
     theirs = sv.published(f"joint.{model}").at[feature, "value"]
     if (source, feature) not in odds[model].index:
         return "no estimate"
@@ -122,7 +124,7 @@ def draw(model, features, caption):
         names[source]: odds[model].loc[source].filter(features, axis=0).rename_axis("feature") for source in fits[model]
     }
     alt = f"The odds changes for {words.listing(map(words.term, features))} in the paper and in each set."
-    sv.figure(charts.estimates(theirs | ours), caption, alt, name=f"elsewhere-{model}", whose=f"The paper. {WHOSE}")
+    sv.figure(charts.estimates(theirs | ours), caption, alt, name=f"elsewhere-{model}", whose=WITH_PAPER)
 
 
 # %% [markdown]
@@ -170,12 +172,15 @@ draw("full", ["mattr", "ttr", "length"], "The joint model's vocabulary and lengt
 MODELS = {"with_length": "With length", "full": "Joint"}
 theirs = pd.concat({model: sv.published(f"joint.{model}") for model in models}, names=["model"])
 both = pd.concat(odds, names=["model"])
+estimated = both.index.droplevel("source")
+order = dict.fromkeys([*words.HEADLINE, *estimated.unique("feature")])
+rows = pd.MultiIndex.from_tuples([(m, x) for m in models for x in order if (m, x) in estimated], names=estimated.names)
 sv.table(
-    {names[source]: both.xs(source, level="source") for source in fits["with_length"]} | {"Paper": theirs},
+    {names[x]: both.xs(x, level="source").reindex(rows) for x in fits["with_length"]} | {"Paper": theirs},
     "Odds changes for one standard step, with 95% intervals and no correction for the number of tests.",
     name="elsewhere-all",
     labels=lambda name: MODELS.get(name, words.label(name)),
-    whose=f"The paper. {WHOSE}",
+    whose=WITH_PAPER,
 )
 
 # %% [markdown]

@@ -47,6 +47,7 @@ table = pd.concat({name: found.table for name, found in effects.items()}, names=
 table["judge"] = table["group"].replace("human", "People") + ", " + table["set"].map(origins).map(words.source)
 table["significant"] = table["p"] < 0.05
 study.record("judges", table.set_index(["set", "group", "feature"])[["odds_pct", "low", "high", "significant"]])
+sv.note("About these sets", [note for origin in origins.values() for note in origin.notes])
 
 
 def estimates(feature, prefix=""):
@@ -78,7 +79,7 @@ gaps = estimates("length", "difference_")
 more, less = above_and_below(gaps)
 sv.answer(
     f"Some do: {words.out_of(len(more), len(gaps), 'judge')} favour length significantly more than the people in "
-    f"their set, and {words.of_them(len(less), len(gaps))} significantly less."
+    f"their set, and {len(less) or 'none'} significantly less."
     if len(more)
     else "No judge favours length significantly more than the people in its set.",
     f"{sv.ref('judges-length')} has each voter's own estimate, and {sv.ref('judges-table')} the differences. An "
@@ -111,7 +112,7 @@ more, less = above_and_below(gaps)
 sv.answer(
     "A judge favours a kind of markup significantly more than people do in "
     f"{words.out_of(len(more), len(gaps), 'comparison')}, "
-    f"and less in {words.of_them(len(less), len(gaps))}.",
+    f"and less in {len(less) or 'none'}.",
     f"Chance alone would single out about {words.number(0.05 * len(gaps), 1)} of them in all "
     f"({sv.ref('judges-markup')}).",
     "These answers have little markup, so this is a weak test.",
@@ -135,9 +136,9 @@ first, second = above_and_below(by_models)
 strongest = by_models["odds_pct"].idxmax()
 sv.answer(
     f"{words.capital(words.out_of(len(first), len(by_models), 'judge'))} significantly favour the first answer, and "
-    f"{words.of_them(len(second), len(by_models))} the second.",
-    f"Being first changes the odds most for {with_values([strongest], sides)}. Compare the people's "
-    f"{words.listing(sv.estimate(sides, row) for row in by_people.index)} ({sv.ref('judges-side')}).",
+    f"{len(second) or 'none'} the second.",
+    f"Being first changes the odds most for {with_values([strongest], sides)}. Compare "
+    f"{with_values(by_people.index, sides)} ({sv.ref('judges-side')}).",
     "PandaLM does not say in which order its answers were shown.",
 )
 draw(sides, "judges-side", "Being the first answer")

@@ -83,6 +83,6 @@ def test_other_layouts_are_ranked_as_they_are(load, name):
     assert len(sv.leaderboard(battles).adjusted.sample) == len(battles)
 
 
-def test_the_luck_of_the_draws_rules_no_model_out_of_first_place():
+def test_the_luck_of_the_draws_rules_no_model_out_of_first_place(load):
     sandwich = sv.leaderboard(load("first_side.csv")).adjusted.intervals().sandwich
     assert all(sandwich.contest(seed).contenders().all() for seed in range(10))

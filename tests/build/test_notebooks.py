@@ -100,3 +100,9 @@ def test_the_scorecard_runs_the_sections_itself_when_it_is_alone(tmp_path, insta
     said, _ = papermill("11_scorecard", tmp_path, installed, "-p", "demo_battles", "4000", "-p", "n_bootstrap", "40")
     (counterparts,) = re.findall(r"a counterpart for (\d+)", " ".join(said))
     assert int(counterparts) > 100
+
+
+def test_a_table_with_the_papers_figures_credits_its_authors(built_book):
+    texts = [file.read_text(encoding="utf-8") for file in built_book.glob("tables/*.csv")]
+    mixed = [text for text in texts if ',"Paper' in text.partition("\n")[0] or ",Paper" in text.partition("\n")[0]]
+    assert len(mixed) > 5 and all("Zilinskas" in text for text in mixed)

@@ -27,7 +27,9 @@ def test_the_thresholds_are_those_of_all_pairs_in_all_draws(seed, models, rank):
     found = contest(seed, models, rank)
     deficits = ((found._draws[:, None] - found._draws[:, :, None]) / found.errors).max(axis=2)
     assert found._critical_for_all == pytest.approx(np.quantile(deficits.max(axis=1), 0.95), rel=1e-5)
-    own = np.minimum(np.quantile(deficits, 0.95 + 2 * np.sqrt(0.95 * 0.05 / 4000), axis=0), ndtri(1 - 0.05 / (models - 1)))
+    own = np.minimum(
+        np.quantile(deficits, 0.95 + 2 * np.sqrt(0.95 * 0.05 / 4000), axis=0), ndtri(1 - 0.05 / (models - 1))
+    )
     assert list(found.contenders()) == list(~found._ahead(own).any(axis=0))
 
 

@@ -113,7 +113,7 @@ def test_the_symmetric_term_finds_an_interaction_that_the_papers_term_misses(run
     assert found.at["within_answers.headers_x_bold", "low"] > 0
     assert found.at["of_contrasts.p", "value"] > 0.05
     assert not found.at["of_contrasts.headers_x_bold", "significant"]
-    assert "do not simply add up" in page.prose and "The paper's term does not detectably" in page.prose
+    assert "Products of the counts improve" in page.prose and "The paper's term does not detectably" in page.prose
 
 
 def test_long_tails_do_not_invent_interactions():

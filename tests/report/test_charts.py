@@ -131,3 +131,10 @@ def test_an_empty_chart_is_refused(chart):
 
 def test_the_same_chart_is_the_same_file():
     assert look.to_svg(CHARTS["few rows"]()) == look.to_svg(CHARTS["few rows"]())
+
+
+def test_a_halving_and_a_doubling_are_equally_far_from_zero_beside_a_large_estimate():
+    (axes,) = charts.estimates(pd.Series({"half": -50.0, "double": 100.0, "large": 900.0}, name="odds_pct")).axes
+    drawn = next(line.get_xdata() for line in axes.lines if len(line.get_xdata()) == 3)
+    np.testing.assert_allclose(drawn, np.log([0.5, 2, 10]))
+    assert dict(zip(axes.get_xticks(), axes.get_xticklabels(), strict=True))[np.log(2)].get_text() == "100"

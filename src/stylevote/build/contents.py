@@ -14,9 +14,13 @@ def listed_pages(manuscript: Path) -> list[str]:
 
 
 def cut_down(manuscript: Path, present: Set[str]) -> tuple[dict[str, Any], set[str]]:
-    """The table of contents with only the pages that are present, and the pages that it lost."""
+    """The table of contents with only the pages that are present, and the pages that it lost.
+
+    The book opens on the first of its notebooks.
+    """
     toc, listed = _read(manuscript)
-    toc["root"] = next(page for page in listed if page in present)
+    kept = [page for page in listed if page in present]
+    toc["root"] = next((page for page in kept if page.startswith("notebooks/")), kept[0])
     for part in toc["parts"]:
         part["chapters"] = [chapter for chapter in part["chapters"] if chapter["file"] in present - {toc["root"]}]
     toc["parts"] = [part for part in toc["parts"] if part["chapters"]]

@@ -70,7 +70,7 @@ class PageWriter:
             raise StylevoteError(f"{self.page} has two tables or figures named '{block.name}'. Rename one.")
         self._names.add(block.name.lower())
         label = links.label(self.page, block.name)
-        whose = block.get("whose") or self._whose
+        whose = ". ".join(filter(None, [block.get("whose") or self._whose, block.get("also_whose")]))
         if block.kind == "table":
             body = f'<div class="exhibit-scroll" tabindex="0">{block.html}</div>'
         else:

@@ -60,12 +60,13 @@ class Table:
     data: pd.DataFrame | None = None
     whose: str | None = None
     name_columns: int = 1
+    also_whose: str | None = None  # for a table that has other numbers beside the run's
 
     def _repr_mimebundle_(self, **_: Any) -> Bundle:
         from stylevote.report.cells import table_html
 
         table = table_html(self.frame, self.name_columns)
-        caption = _caption("Table", self.name, self.caption, self.whose)
+        caption = _caption("Table", self.name, self.caption, self.whose or self.also_whose)
         return _bundle(
             self.caption,
             f'{caption}<div style="max-height:32em;overflow:auto">{table}</div>',
@@ -73,6 +74,7 @@ class Table:
             name=self.name,
             caption=self.caption,
             whose=self.whose,
+            also_whose=self.also_whose,
             html=table,
             csv=markup.csv_text(self.frame if self.data is None else self.data),
         )

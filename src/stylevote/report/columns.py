@@ -59,14 +59,14 @@ def lay_out(columns: Mapping[str, Estimates], labels: Labels | None) -> tuple[pd
     return pd.DataFrame(shown), pd.DataFrame(numbers)
 
 
-def _is_published(values: Estimates) -> bool:
+def is_published(values: Estimates) -> bool:
     """Only the paper's figures say how many decimals to print."""
     return isinstance(values, pd.DataFrame) and "decimals" in values and values["decimals"].notna().any()
 
 
 def _rows(columns: list[Estimates]) -> pd.Index:
     """Every row of this run's columns. The paper's figures add none, unless the table holds nothing else."""
-    first, *others = [values for values in columns if not _is_published(values) and len(values)] or columns
+    first, *others = [values for values in columns if not is_published(values) and len(values)] or columns
     rows = first.index
     for values in others:
         rows = rows.append(values.index.difference(rows, sort=False))
@@ -74,7 +74,7 @@ def _rows(columns: list[Estimates]) -> pd.Index:
 
 
 def _aligned(column: pd.DataFrame, rows: pd.Index) -> pd.DataFrame:
-    if _is_published(column) and pd.api.types.is_string_dtype(rows):  # the paper's ids hold slugs
+    if is_published(column) and pd.api.types.is_string_dtype(rows):  # the paper's ids hold slugs
         rows = rows.where(rows.isin(column.index), rows.map(slugs(rows)))
     return (column if column.index.equals(rows) else column.reindex(rows)).reset_index(drop=True)
 
@@ -97,7 +97,7 @@ def _written(column: pd.DataFrame) -> pd.Series:
 
 
 def _starred(column: pd.DataFrame) -> pd.Series:
-    return column["significant"].eq(True) & column["low"].isna().all() & (not _is_published(column))
+    return column["significant"].eq(True) & column["low"].isna().all() & (not is_published(column))
 
 
 def _as_numbers(header: str, column: pd.DataFrame) -> dict[str, pd.Series]:
@@ -106,7 +106,7 @@ def _as_numbers(header: str, column: pd.DataFrame) -> dict[str, pd.Series]:
     numbers = {f"{header} ({in_words})" if in_words else header: column["value"]}
     if column["low"].notna().any():
         numbers |= {f"{header}, {end}": column[end] for end in ("low", "high")}
-    elif column["significant"].notna().any() and not _is_published(column):
+    elif column["significant"].notna().any() and not is_published(column):
         numbers[f"{header}, significant"] = column["significant"]
     if len(units) > 1:
         numbers[f"{header}, unit"] = column["unit"].map(lambda name: unit_named(name).in_words or name, "ignore")

@@ -57,7 +57,10 @@ def spread(stacked: pd.DataFrame, labels: Labels | None = None) -> tuple[str, st
     feature, group = featured(stacked), stacked.index.names[0]
     odds = stacked.xs(feature, level="feature").rename(lambda name: words.row_label(name, group, labels))
     values, above, below = odds["odds_pct"], (odds["low"] > 0).sum(), (odds["high"] < 0).sum()
-    low, high = (f"{words.odds(values[name])} ({escape(name)})" for name in (values.idxmin(), values.idxmax()))
+    low, high = (
+        f"{words.odds(values[name])} ({escape(name)}, {words.count(odds.at[name, 'battles'], 'battle')})"
+        for name in (values.idxmin(), values.idxmax())
+    )
     positive = words.out_of(above, len(odds), group)
     finding = f"The estimate for {words.terms([feature])} is significantly positive in {positive}"
     finding += f", and significantly negative in {words.of_them(below, len(odds))}." if below else "."
@@ -111,7 +114,14 @@ def leaders(board: Leaderboard) -> tuple[str, str]:
         before = (
             "The raw ranking has the same leader" if raw == final else f"The raw ranking is led by {words.names(raw)}"
         )
-        sentences.insert(0, f"That is after adjusting for {adjustment(board)}. {before}.")
+        sentences.insert(0, f"This ranking adjusts for {adjustment(board)}. {before}.")
+    if contenders > 1:
+        sentences.insert(0, f"Those are {words.names(board.rated.index[board.rated['could_be_first']])}.")
+    if (board.rated[f"rank_{board.views[-1]}_best"] == 1).sum() > contenders:
+        sentences.append(
+            "More models have a rank set that reaches 1, because those sets compare every pair, and the test for "
+            "first place only each model with its rivals."
+        )
     if board.adjusted.set_aside:
         sentences.append(f"There is no rating for {words.names(board.adjusted.set_aside)}.")
     return finding, " ".join(sentences)

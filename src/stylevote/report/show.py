@@ -12,7 +12,7 @@ from stylevote.errors import ParameterError
 from stylevote.estimates import Estimates
 from stylevote.report import words
 from stylevote.report.blocks import Figure, Note, Ranking, Table, Text
-from stylevote.report.columns import columns_of, lay_out
+from stylevote.report.columns import columns_of, is_published, lay_out
 from stylevote.report.words import Labels
 
 
@@ -69,7 +69,9 @@ def table(
         raise ParameterError(f"No figure of the paper has an id that fits {published!r}.")
     shown, numbers = lay_out({**columns, **beside}, labels)
     levels = sum(map(bool, next(iter(columns.values())).index.names))
-    display(Table(name or _name_from(caption), shown, caption, numbers, whose, name_columns=2 if levels > 1 else 1))
+    is_mixed = not whose and any(map(is_published, [*columns.values(), *beside.values()]))
+    also = words.PAPERS_PART if is_mixed else None
+    display(Table(name or _name_from(caption), shown, caption, numbers, whose, 2 if levels > 1 else 1, also))
 
 
 def figure(

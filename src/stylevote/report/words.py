@@ -20,6 +20,7 @@ Labels = Mapping[Any, str] | Callable[[Any], str]
 
 HEADLINE = ("bold", "length", "mattr")  # the features on which the paper rests its case
 PUBLISHED = "Published by Zilinskas, Farzana and Benavent (2026), Licence Ouverte 2.0"  # for `whose`
+PAPERS_PART = "The paper's figures: Zilinskas, Farzana and Benavent (2026), Licence Ouverte 2.0"  # beside others
 BENCHMARKS = {
     "epoch_capabilities_index": "Epoch Capabilities Index",
     "gpqa_diamond": "GPQA Diamond",

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _DODGE = 0.12  # inches between the series of a row
+_LARGEST_ON_LINEAR_SCALE = 200  # percent change in the odds: beside a larger one, −50% would look like nothing
+_LOG_TICKS = np.array([-99, -90, -75, -50, 0, 100, 300, 900, 2900, 9900])
 _TALL = 30  # rows from which the scale is repeated on top
 
 
@@ -27,7 +29,7 @@ def estimates(
     *,
     labels: Labels | None = None,
     groups: Labels | None = None,
-    **guides: float | None,
+    **guides: Any,
 ) -> Figure:
     """A result's rows with their intervals, or those of several named results side by side.
 
@@ -38,21 +40,28 @@ def estimates(
         rows = tidy(result)
         rows["label"] = [words.row_label(row, rows.index.name, labels) for row in rows.index]
         parts.append(rows.assign(series=series, group=rows.index.map(groups or {})))
-    return intervals(pd.concat(parts), xlabel, **guides)
+    frame = pd.concat(parts)
+    is_wide = (frame["unit"].dropna() == "odds_pct").all() and frame["value"].max() > _LARGEST_ON_LINEAR_SCALE
+    return intervals(frame, xlabel, log=bool(is_wide), **guides)
 
 
 @look.styled()
-def intervals(frame: pd.DataFrame, xlabel: str, *, reference: float | None = 0.0, line: float | None = None) -> Figure:
+def intervals(
+    frame: pd.DataFrame, xlabel: str, *, reference: float | None = 0.0, line: float | None = None, log: bool = False
+) -> Figure:
     """Estimates and their intervals, a row for each `label`, in the order given.
 
     `frame` has label and value, and optionally low and high, series (dodged within the row), group (colour) and
     panel. An end that is missing, infinite or far off the scale is an arrow; with both ends missing
     there is no interval. `reference` is a solid vertical line, and `line` a dashed one.
-    A mark is hollow if its interval holds the reference.
+    A mark is hollow if its interval holds the reference. `log` draws percent changes on the scale of their ratios.
     """
     frame = layout.complete(frame, low=np.nan, high=np.nan, series="", group="", panel="")
     frame = frame.astype({"value": float, "low": float, "high": float})
     frame["muted"] = reference is not None and (frame["low"] <= reference) & (reference <= frame["high"])
+    if log:
+        frame[["value", "low", "high"]] = _log_ratio(frame[["value", "low", "high"]])
+    guides = [at if at is None or not log else _log_ratio(at) for at in (reference, line)]
     # A label that comes twice gets two rows.
     repeat = frame.groupby(["panel", "series", "label"], sort=False, dropna=False).cumcount()
     frame["row"] = pd.factorize(pd.Series(list(zip(frame["label"], repeat, strict=True))))[0]
@@ -74,7 +83,7 @@ def intervals(frame: pd.DataFrame, xlabel: str, *, reference: float | None = 0.0
     figure, axes = layout.canvas(
         sum(tiers) + titles + 0.8, len(panels), columns, sharex=True, sharey=shared, height_ratios=tiers
     )
-    limits = _limits(frame, [reference, line])
+    limits = _limits(frame, guides)
     offsets = {name: (place - (len(series) - 1) / 2) * _DODGE for place, name in enumerate(series)}
     for ax, (title, part), own, names, height in zip(axes, panels.items(), rows, labels, heights, strict=True):
         centres = dict(zip(own["row"], _label_rows(ax, names, height), strict=True))
@@ -85,11 +94,14 @@ def intervals(frame: pd.DataFrame, xlabel: str, *, reference: float | None = 0.0
             # A muted mark keeps its colour where the colour says something.
             colour = look.GREY if muted and len(colours) == 1 else colour_of[tint]
             _draw_marks(ax, marks, limits, colour, marker_of[form], hollow=bool(muted))
-        layout.guide(ax, x=reference)
-        layout.guide(ax, x=line, dashed=True)
+        layout.guide(ax, x=guides[0])
+        layout.guide(ax, x=guides[1], dashed=True)
+        if log:
+            ax.set_xticks(_log_ratio(_LOG_TICKS), map(words.number, _LOG_TICKS))
+        else:
+            layout.plain_numbers(ax.xaxis, {1: 6, 2: 4, 3: 3}[columns])
         ax.set(xlim=limits, title=layout.wrap(title, 42 // columns))
-        layout.plain_numbers(ax.xaxis, {1: 6, 2: 4, 3: 3}[columns])
-    layout.label_x(figure, axes, xlabel)
+    layout.label_x(figure, axes, xlabel + " (log scale)" * log)
 
     key: dict[Any, dict[str, Any]] = {name: {"color": look.INK, "marker": mark} for name, mark in marker_of.items()}
     key |= {name: {"color": colour, "marker": marker_of.get(name, "")} for name, colour in colour_of.items()}
@@ -111,6 +123,10 @@ def bars(frame: pd.DataFrame, xlabel: str) -> Figure:
     layout.plain_numbers(ax.xaxis, 5)
     layout.label_x(figure, [ax], xlabel)
     return figure
+
+
+def _log_ratio(percent: Any) -> Any:
+    return np.log(np.maximum(1 + percent / 100, 1e-300))
 
 
 def _heights(labels: list[str]) -> np.ndarray:
