@@ -68,6 +68,10 @@ def cpu_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _turn(job: Job) -> tuple[bool, int]:
-    """The longest go first, so that no core is left with one at the end. A notebook's size stands in for its time."""
-    return job.section.name == SCORECARD, -sum(len(cell.source) for cell in job.section.notebook.cells)
+def _turn(job: Job) -> tuple[bool, float]:
+    """The longest go first, so that no core is left with one at the end. A notebook's size stands in for its time.
+
+    Those that the scorecard must wait for count as half as long again.
+    """
+    size = sum(len(cell.source) for cell in job.section.notebook.cells)
+    return job.section.name == SCORECARD, -size * (1.5 if is_scored(job.section.name) else 1)

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyphen
 
+from stylevote.cache import cached
 from stylevote.resources import DATA
 from stylevote.text.characters import Characters, join_lines, split_lines
 from stylevote.text.languages import HYPHENATION
@@ -83,4 +84,7 @@ class Hyphenator:
 
 @cache
 def _hyphenator(language: str) -> Hyphenator:
-    return Hyphenator(pyphen.Pyphen(lang=HYPHENATION[language]))
+    """Kept on disk too, since every worker and kernel would spend a quarter of a second building it."""
+    return cached(
+        "hyphenators", language, lambda: Hyphenator(pyphen.Pyphen(lang=HYPHENATION[language])), code=("text",)
+    )
