@@ -9,7 +9,7 @@ from processes import flags, launch
 from report import Check, Line, deadline, duration, race
 from workload import ROOT
 
-from stylevote.build.sections import choose, read_sections
+from stylevote.build.sections import SCORECARD, choose, read_sections
 from stylevote.sources.files import prepared
 
 _COMPARIA_BATTLES = 433_000  # the demo then has about as many turn rows as the Compar:IA release
@@ -34,21 +34,27 @@ class Book:
 def book(workload):
     ours, theirs = Book("stylevote", workload), Book(release.command(), workload)
 
-    def line(work, finished, baseline, rival, target):
+    sections = read_sections(ROOT)
+
+    def line(work, finished, should_run, baseline, rival, target):
         ran = sorted(re.findall(r"\] (\w+): [\d.]+ s$", finished.messages, re.MULTILINE))
-        check = Check(True, f"ran {', '.join(ran) if 0 < len(ran) < 4 else f'{len(ran)} notebooks'}")
+        named = ", ".join(ran) if 0 < len(ran) < 4 else f"{len(ran)} notebooks"
+        check = Check(ran == [section.name for section in should_run], f"ran {named}")
         return race(work, finished.seconds, baseline.seconds, rival, target, check)
 
     whole = ours.build()
-    yield line(f"The demo book, empty cache ({whole.gigabytes:.1f} GB)", whole, theirs.build(), release.NAME, 1.6)
+    work = f"The demo book, empty cache ({whole.gigabytes:.1f} GB)"
+    yield line(work, whole, sections, theirs.build(), release.NAME, 1.6)
     again = ours.build()
     yield deadline("Again, unchanged", again.seconds, 1, Check("Nothing has changed" in again.messages, "says so"))
     baseline, rival = theirs.build(**_NEW_CONTROLS), f"{release.NAME}, with other `controls`"
-    yield line("Again, with other `controls`", ours.build(**_NEW_CONTROLS), baseline, rival, 2)
+    controlled = [one for one in sections if "controls" in one.declared]
+    yield line("Again, with other `controls`", ours.build(**_NEW_CONTROLS), controlled, baseline, rival, 2)
     with (ours.folder / "notebooks/04_formatting.py").open("a", encoding="utf-8") as notebook:
         notebook.write("\n# %% [markdown]\n# One more sentence.\n")
-    yield line("Again, with one more sentence", ours.build(), baseline, rival, 2)
-    yield line("Again, with another `cap`", ours.build(cap=False), theirs.build(cap=False), release.NAME, 2)
+    yield line("Again, with one more sentence", ours.build(), [], baseline, rival, 2)
+    capped = [one for one in sections if one.declared.get("cap") or one.name == SCORECARD]
+    yield line("Again, with another `cap`", ours.build(cap=False), capped, theirs.build(cap=False), release.NAME, 2)
 
 
 def cell(workload):
